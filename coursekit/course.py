@@ -24,6 +24,7 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
     impressum: Any = ""
     privacy: Any = ""
     published: tuple[Any, ...] = ()
+    practice: tuple[Any, ...] = ()
     cpu_seconds: Annotated[float, msgspec.Meta(gt=0)] = 5.0
     credit: str = "all-or-nothing"  # what a course from before this setting gives
 
@@ -37,6 +38,7 @@ class Course:
     impressum: str
     privacy: str
     published: tuple[str, ...]
+    practice: tuple[str, ...]  # sheets that give their whole verdict in the notebook, and never count
     cpu_seconds: float
     credit: Credit
 
@@ -82,6 +84,7 @@ def load_course(root: Path) -> Course:
         impressum=str(settings.impressum),
         privacy=str(settings.privacy),
         published=tuple(map(str, settings.published)),
+        practice=tuple(map(str, settings.practice)),
         cpu_seconds=settings.cpu_seconds,
         credit=credit_named(settings.credit, f"{SETTINGS_FILE}: `credit`"),
     )
