@@ -18,7 +18,7 @@ from coursekit.judge.decide import Verdict, decide
 from coursekit.judge.evidence import Assessment, Evidence
 from coursekit.judge.explain import explain
 from coursekit.judge.functions import assess_function
-from coursekit.judge.values import TELLING_DIGITS, Ways, Work, assess_value, readings
+from coursekit.judge.values import Ways, Work, assess_value, readings
 from coursekit.judge.written import position_of, task_of_line, written_answer
 from coursekit.results.doubts import doubt
 from coursekit.results.records import TaskResult
@@ -27,6 +27,7 @@ from coursekit.sandbox.host.session import Loan, Runner, Session
 from coursekit.sheets.mistakes import SLIP
 from coursekit.sheets.sheet import Sheet, Step, Task
 from evalkit.selfcheck.observe import canonical
+from evalkit.selfcheck.values import TELLING_DIGITS
 
 MAX_MENDS = 2
 

@@ -23,42 +23,13 @@ from coursekit.sheets.answers import Answers, KnownAnswer, double_mistakes
 from coursekit.sheets.mistakes import IDEA, share_left
 from coursekit.sheets.sheet import Sheet
 from evalkit.selfcheck.naming import NUMBER
-from evalkit.selfcheck.observe import alike, canonical, numbers_in
+from evalkit.selfcheck.observe import numbers_in
+from evalkit.selfcheck.values import TELLING_DIGITS, Reading, as_given, comparable
 
-TELLING_DIGITS = 3  # with fewer, a typed number fits by chance
 PAIR_DIGITS = 4  # there are many more pairs of wrong ways than single ones
 FORMS_IN_PAIRS = 2  # of each way, for the same reason
-EXACT_DIGITS = 7
 MILESTONES = 3  # so many of the model's interim results show an approach
 SECONDS_PER_WAY = 10
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What the student may have meant, and the mistakes of form that this takes."""
-
-    meant: Any  # a `Decimal` keeps the digits as she gave them
-    forms: tuple[str, ...] = ()
-
-    @property
-    def digits(self) -> int:
-        return len(self.meant.as_tuple().digits) if isinstance(self.meant, Decimal) else EXACT_DIGITS
-
-    @property
-    def is_whole(self) -> bool:
-        return isinstance(self.meant, Decimal) and self.meant == self.meant.to_integral()
-
-    def fits(self, known: Any) -> bool:
-        if not (isinstance(self.meant, Decimal) and isinstance(known, float)):
-            return alike(self.meant, known)
-        places = -int(self.meant.as_tuple().exponent)
-        if known.is_integer() or self.digits >= EXACT_DIGITS:
-            return alike(float(self.meant), known)
-        return (
-            places > 0
-            and -0.5001 <= (abs(known) - abs(float(self.meant))) * 10**places < 1
-            and (known < 0) == (self.meant < 0)
-        )
 
 
 class Ways:
@@ -68,7 +39,7 @@ class Ways:
         self, answers: Answers, model: dict[str, Any], milestones: Sequence[float], memory: Path
     ) -> None:
         self.answers, self.model, self.memory = answers, model | {"np": np}, memory
-        self.right = _comparable(model[answers.value])
+        self.right = comparable(model[answers.value])
         self.milestones = {number for number in milestones if round(number, TELLING_DIGITS) != number}
 
     def fitting(self, reading: Reading, known: Iterable[KnownAnswer]) -> set[frozenset[str]]:
@@ -86,7 +57,7 @@ class Ways:
         names = {name: value for name, value in self.model.items() if name != self.answers.value}
         with suppress(Exception, JudgeHung), cpu_limit(SECONDS_PER_WAY):  # two edits may not go together
             exec(code, names)
-        value = _comparable(names.get(self.answers.value))
+        value = comparable(names.get(self.answers.value))
         with suppress(OSError), replacing(path) as partial:
             partial.write_bytes(pickle.dumps(value))
         return value
@@ -140,7 +111,7 @@ def assess_value(work: Work, ways: Ways) -> Assessment:
     found = [_assess_reading(reading, work, ways) for reading in readings(value)]
     if best := max(filter(None, found), key=lambda assessment: assessment.share, default=None):
         return best
-    if value is not None and not work.is_computed(Reading(_as_given(value))):
+    if value is not None and not work.is_computed(Reading(as_given(value))):
         return _assessment(ways.answers, ["typed"], is_guess=True)
     if value is None and work.assignment not in work.attempt.faults:
         last_variable = [number for number in work.attempt.numbers.values() if number in work.shown][-1:]
@@ -156,14 +127,14 @@ def readings(value: Any) -> Iterator[Reading]:
     """As it stands first."""
     if value is None:
         return
-    yield Reading(number := _as_given(value))
+    yield Reading(number := as_given(value))
     forms: tuple[str, ...] = ()
     if isinstance(value, tuple) and [*map(type, value)] == [int, int]:
         yield Reading(number := Decimal(f"{value[0]}.{abs(value[1])}"), forms := ("decimal-comma",))
     elif isinstance(value, str) and (found := NUMBER.search(value.replace(",", "."))):
         yield Reading(number := Decimal(found[0]), forms := ("text",))
     elif isinstance(number, list | dict) and len(parts := numbers_in(number)) <= 2:
-        yield from (Reading(_as_given(part), ("not-one-number",)) for part in parts)
+        yield from (Reading(as_given(part), ("not-one-number",)) for part in parts)
     if isinstance(number, Decimal):  # "93,0 %" is one slip of form, not three
         yield Reading(number.scaleb(-2), forms or ("percent",))
 
@@ -200,14 +171,5 @@ def _mistakes(answers: Answers, names: Sequence[str]) -> tuple[Mistake, ...]:
 
 
 def _is_rounded(number: float, known: Any) -> bool:
-    reading = Reading(_as_given(number))
+    reading = Reading(as_given(number))
     return reading.digits >= TELLING_DIGITS and reading.fits(known)
-
-
-def _comparable(value: Any) -> Any:
-    return " ".join(value.lower().split()) if isinstance(value, str) else canonical(value)
-
-
-def _as_given(value: Any) -> Any:
-    key = _comparable(value)
-    return Decimal(repr(key)).normalize() if isinstance(key, float) and np.isfinite(key) else key

@@ -1,0 +1,23 @@
+"""What Python's and NumPy's English messages usually mean."""
+
+# By a part of the exception's name or message.
+ADVICE = {
+    "truth value of an array": "`and`, `or`, `if` und Ketten wie `a <= x < b` brauchen einen einzelnen "
+    "Wahrheitswert. Arrays verknüpfen Sie mit `&` und `|`, jeden Vergleich in Klammern.",
+    "bitwise_xor": "`^` ist in Python keine Potenz. Schreiben Sie `**`.",
+    "operand type(s) for ^": "`^` ist in Python keine Potenz. Schreiben Sie `**`.",
+    "bitwise_": "`&` und `|` binden stärker als Vergleiche. Setzen Sie jeden Vergleich in Klammern.",
+    "could not be broadcast": "Die Formen zweier Arrays passen nicht zusammen. Sehen Sie sich `.shape` an.",
+    "UnboundLocalError": "Die Variable hat hier noch keinen Wert. Setzen Sie vorher einen Startwert.",
+    "NameError": "Python kennt diesen Namen nicht. Prüfen Sie die Schreibweise und ob ein `import` oder "
+    "eine Zelle fehlt. Das fällt auf, wenn Sie den Kernel neu starten und alle Zellen ausführen.",
+    "IndexError": "Ein Index passt nicht. Bei n Einträgen sind die ganzen Zahlen von 0 bis n − 1 gültig.",
+    "NotImplementedError": "Löschen Sie die vorgegebene Zeile mit `raise`, wenn Ihre Lösung fertig ist.",
+    "is not callable": "Vermutlich haben Sie einer Variablen den Namen einer Funktion gegeben.",
+    "must be in the range": "`np.quantile` erwartet Anteile von 0 bis 1, `np.percentile` Prozent.",
+    "RecursionError": "Eine Funktion ruft sich immer wieder selbst auf.",
+}
+
+
+def advice(kind: str, message: str) -> str:
+    return next((text for part, text in ADVICE.items() if part in f"{kind} {message}"), "")
