@@ -62,7 +62,8 @@ def _parser() -> Parser:
     command(_init, "make a new course folder").add_argument("folder", metavar="DIR", type=Path)
     command(_build, "build the site into _build/html")
     command(_refresh, "run the chapters and store their outputs")
-    command(_release, "generate exercises/ from solutions/")
+    release = command(_release, "generate exercises/ from solutions/")
+    release.add_argument("sheets", metavar="SHEET", nargs="*", help="default: all")
     check = command(_check, "prove that the sheets' tests are fair and that no solution is published")
     check.add_argument("sheets", metavar="SHEET", nargs="*", help="default: all")
     grade = command(_grade, "turn submissions into grades and feedback")
@@ -141,10 +142,10 @@ def _refresh(_: argparse.Namespace) -> None:
     refresh(_course())
 
 
-def _release(_: argparse.Namespace) -> None:
+def _release(options: argparse.Namespace) -> None:
     from coursekit.commands.release import release
 
-    release(_course())
+    release(_course(), options.sheets)
 
 
 def _check(options: argparse.Namespace) -> int:

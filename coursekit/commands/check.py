@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from textwrap import indent
 
 from coursekit.code.libraries import LIBRARIES
 from coursekit.collect import Cell
@@ -21,7 +22,7 @@ from coursekit.sandbox.host.sandbox import Sandbox
 from coursekit.sheets.answers import KnownAnswer
 from coursekit.sheets.cells import read_cells
 from coursekit.sheets.leaks import find_leaks
-from coursekit.sheets.lint import faults_in
+from coursekit.sheets.lint import faults_in, notes_on
 from coursekit.sheets.release import is_stale
 from coursekit.sheets.sheet import Sheet, Task, load_sheet
 
@@ -54,12 +55,20 @@ def check_course(course: Course, names: Sequence[str], jobs: int, confined: bool
         tried = f"{found.right} right answers (slowest {found.slowest:.2f} s) and {found.wrong} wrong ones"
         print(f"{name}: FAILED" if found.problems else f"{name}: ok, with the blank sheet, {tried}")
         for line in (*found.problems, *(f"note: {note}" for note in found.notes)):
-            print(f"  {line}")
+            print(indent(line, "  "))
         sound = sound and not found.problems
-    leaks = find_leaks(course, [path for path in (course.root / "exercises", course.site) if path.exists()])
+    leaks = _leaks(course, names)
     for leak in leaks:
         print(f"LEAK: {leak}")
     return sound and not leaks
+
+
+def _leaks(course: Course, names: Sequence[str]) -> list[str]:
+    """With names, what belongs to other unpublished sheets is left out: they may be drafts."""
+    sheets = sorted({*names, *course.published}) if names else None
+    exercises = course.root / "exercises"
+    folders = [exercises / name for name in sheets] if sheets else [exercises]
+    return find_leaks(course, [path for path in (*folders, course.site) if path.exists()], sheets)
 
 
 def check_sheet(course: Course, name: str, jobs: int, confined: bool) -> Findings:
@@ -67,7 +76,7 @@ def check_sheet(course: Course, name: str, jobs: int, confined: bool) -> Finding
     try:
         sheet = load_sheet(course, name)
         findings.problems += faults_in(course, sheet)
-        findings.notes += _notes(sheet)
+        findings.notes += [*_notes(sheet), *notes_on(course, sheet)]
         with open_grader(course, sheet, jobs, confined) as grader:
             if is_stale(course, name):
                 findings.problems.append(f"exercises/{name} is out of date; run `course release`")
@@ -133,7 +142,7 @@ def _known_answers(course: Course, grader: Grader, findings: Findings) -> None:
             kind, edit = "right" if trial.is_right else "wrong", trial.answer.edit
             form = f" (the edit {edit})" if edit else ""
             problems.append(f"{trial.task.name}: the {kind} answer `{trial.answer.name}` {problem}{form}")
-    findings.problems += [*sorted(problems), *find_leaks(course, [pages])]
+    findings.problems += [*sorted(problems), *find_leaks(course, [pages], [sheet.name])]
 
 
 def _cells_with(sheet: Sheet, trial: Trial) -> list[Cell]:

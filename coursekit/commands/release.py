@@ -1,9 +1,29 @@
-"""`course release`: generates exercises/ from solutions/."""
+"""`course release`: generates exercises/ from solutions/, each sheet by itself."""
+
+from collections.abc import Sequence
+from textwrap import indent
 
 from coursekit.course import Course
-from coursekit.sheets.release import release as release_sheets
+from coursekit.errors import CourseError
+from coursekit.sheets.lint import notes_on
+from coursekit.sheets.release import release_sheet
+from coursekit.sheets.sheet import load_sheet
 
 
-def release(course: Course) -> None:
-    for path in release_sheets(course):
-        print(path.relative_to(course.root))
+def release(course: Course, names: Sequence[str] = ()) -> None:
+    for name in names:
+        course.require_sheet(name)
+    names, refused = names or course.sheets, {}
+    for name in names:
+        try:
+            for path in release_sheet(course, name):
+                print(path.relative_to(course.root))
+            for note in notes_on(course, load_sheet(course, name)):
+                print(f"  note: {note}")
+        except CourseError as error:
+            refused[name] = str(error)
+            print(f"{name}: NOT RELEASED\n{indent(str(error), '  ')}")
+    if refused:
+        causes = next(iter(refused.values())).split("\n")[0] if len(refused) == 1 else "see above"
+        others = "; the other sheets are released" if len(refused) < len(names) else ""
+        raise CourseError(f"{', '.join(refused)} cannot be released ({causes}){others}")

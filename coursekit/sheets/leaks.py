@@ -4,12 +4,15 @@ import html
 import json
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from coursekit.course import Course
+from coursekit.errors import CourseError
 from coursekit.sheets.answers import ANSWERS_FILE
-from coursekit.sheets.cells import HIDDEN_TESTS, SOLUTION, read_cells
+from coursekit.sheets.cells import HIDDEN_TESTS, SOLUTION, SheetCell, read_cells
+from coursekit.sheets.traces import is_shown
 
 TEXT_ENDINGS = {".html", ".ipynb", ".md", ".txt", ".py", ".js", ".json", ".toml", ".csv", ".yml"}
 TELLING_CHARACTERS = (
@@ -18,9 +21,9 @@ TELLING_CHARACTERS = (
 MARKUP = re.compile(r"</?(?:span|pre|code|div|p|br)\b[^>]*>")
 
 
-def find_leaks(course: Course, paths: Iterable[Path]) -> list[str]:
-    """One line per file that holds a secret. Folders and ZIPs are searched through."""
-    secrets = _secrets(course)
+def find_leaks(course: Course, paths: Iterable[Path], sheets: Collection[str] | None = None) -> list[str]:
+    """One line per file that holds a secret of those sheets, or of any. Folders and ZIPs are searched."""
+    secrets = _secrets(course, course.sheets if sheets is None else sheets)
     leaks = []
     for name, text in (found for path in paths for found in _texts(path)):
         if name.endswith(ANSWERS_FILE):
@@ -33,17 +36,30 @@ def find_leaks(course: Course, paths: Iterable[Path]) -> list[str]:
     return leaks
 
 
-def _secrets(course: Course) -> dict[str, str]:
+def _secrets(course: Course, names: Collection[str]) -> dict[str, str]:
     secrets = {
         _dense(f"### {marker}"): f"nbgrader's marker {marker}" for marker in (SOLUTION[0], HIDDEN_TESTS[0])
     }
-    sheets = {name: read_cells(course.solution(name)) for name in course.sheets}
-    public = _dense("".join(cell.public for cells in sheets.values() for cell in cells))
-    for name, cells in sheets.items():
-        for cell in cells:
+    notebooks = {}
+    for path in course.root.glob("solutions/*/*.ipynb"):
+        with suppress(CourseError):  # a draft, which `release` and `check` name
+            notebooks[path] = read_cells(path)
+    public = _dense("".join(cell.public for cells in notebooks.values() for cell in cells))
+    for path in sorted(path for path in notebooks if path.parent.name in names):
+        name = path.parent.name
+        for cell in notebooks[path]:
             what = f"the {'solution' if cell.is_solution else 'hidden test'} of {name}/{cell.grade_id}"
             secrets |= {run: what for run in _runs(cell.secret) if run not in public}
+        secrets |= dict.fromkeys(_unshown_pictures(path, notebooks[path]), f"a picture of {name}'s solution")
     return secrets
+
+
+def _unshown_pictures(path: Path, cells: Sequence[SheetCell]) -> set[str]:
+    shown, secret = set[str](), set[str]()
+    for cell, stored in zip(cells, json.loads(path.read_bytes())["cells"], strict=True):
+        for name, bundle in (stored.get("attachments") or {}).items():
+            (shown if is_shown(name, cell.public) else secret).add(_dense("".join(_strings(bundle))))
+    return {picture for picture in secret - shown if len(picture) >= TELLING_CHARACTERS}
 
 
 def _runs(code: str) -> Iterator[str]:
@@ -75,7 +91,8 @@ def _texts(path: Path) -> Iterator[tuple[str, str]]:
 def _readable(name: str, data: bytes) -> str:
     text = data.decode(errors="replace")
     if name.endswith(".ipynb"):
-        return "".join(_strings(json.loads(text)))
+        with suppress(ValueError):
+            return "".join(_strings(json.loads(text)))
     return html.unescape(MARKUP.sub("", text)) if name.endswith(".html") else text
 
 

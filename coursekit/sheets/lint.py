@@ -3,11 +3,15 @@
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from coursekit.course import Course
-from coursekit.sheets.cells import HIDDEN_TESTS, SOLUTION
+from coursekit.errors import CourseError
+from coursekit.sheets.cells import HIDDEN_TESTS, SOLUTION, read_cells
+from coursekit.sheets.points import restated
 from coursekit.sheets.reading import reading
 from coursekit.sheets.sheet import Sheet
+from coursekit.sheets.traces import secret_pictures
 
 IDENTITY = re.compile(
     r"\b(shares_memory|id)\(|\bis (?:not )?+"
@@ -17,6 +21,21 @@ IDENTITY = re.compile(
 
 def faults_in(course: Course, sheet: Sheet) -> list[str]:
     return [*_stray_markers(sheet), *_identity_tests(sheet), *_dead_references(course, sheet)]
+
+
+def notes_on(course: Course, sheet: Sheet) -> Iterator[str]:
+    """What its release does that she may not expect."""
+    folder = course.root / "solutions" / sheet.name
+    for path in sorted(folder.glob("*.ipynb")):
+        with suppress(CourseError):
+            for line in (line for line in restated(read_cells(path)) if line.is_correction):
+                yield f"the cells' points count, so students read `{line.new}` for `{line.old}`"
+    public = "\n".join(cell.public for cell in sheet.cells)
+    secret = "\n".join(cell.secret for cell in sheet.cells if cell.kind == "code")
+    withheld = secret_pictures(sheet.cells, folder)
+    for path in sheet.files:
+        if path not in withheld and path.is_file() and path.name in secret and path.name not in public:
+            yield f"students get {path.name}, which only a solution or a hidden test names"
 
 
 def _stray_markers(sheet: Sheet) -> Iterator[str]:

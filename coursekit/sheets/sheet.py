@@ -17,6 +17,7 @@ from coursekit.files import LITTER
 from coursekit.sheets.answers import ANSWERS_FILE, Answers, read_answers
 from coursekit.sheets.cells import SheetCell, headings, read_cells
 from coursekit.sheets.credit import credit_for
+from coursekit.sheets.points import with_points
 
 POINTS_IN_TITLE = re.compile(r"\s*\([\d,.]+ (?:Punkte?|points?)\)$")
 TABLE_COLUMNS = ("student", "status", "points", "max_points", "note")
@@ -117,7 +118,7 @@ class Sheet:
 def load_sheet(course: Course, name: str) -> Sheet:
     course.require_sheet(name)
     path = course.solution(name)
-    cells = read_cells(path)
+    cells = with_points(read_cells(path))
     _validate(cells, f"solutions/{name}")
     setup = _setup_cells(cells)
     steps = _steps(cells, setup)
