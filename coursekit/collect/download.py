@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
-from coursekit.collect import formats, layouts, limits
+from coursekit.collect import formats, limits
 from coursekit.collect.entries import CHECKPOINTS, ZIP_ERRORS, Entry, list_folder, list_zip, load
-from coursekit.collect.records import File, Submission, System, Unreadable
+from coursekit.collect.layouts import ilias, moodle, plain, studip
+from coursekit.collect.layouts.layout import Layout
+from coursekit.collect.records import File, Participant, Submission, System, Unreadable
 from coursekit.errors import CourseError
 
 
@@ -20,6 +22,7 @@ class Download:
     ignored: tuple[str, ...]
     _entries: dict[str, list[Entry]] = field(repr=False)
     _opened: ExitStack = field(repr=False)
+    absent: tuple[Participant, ...] = ()  # known from the download, but without work for this sheet
 
     def __enter__(self) -> Self:
         return self
@@ -51,7 +54,7 @@ class Download:
 def collect(source: Path, sheet: str) -> Download:
     """List the submissions in an LMS's ZIP or a folder. Nothing is unpacked or changed."""
     with ExitStack() as opened:
-        system, (owned, rest) = _layout(_list(source, opened), sheet, is_zip=not source.is_dir())
+        system, (owned, rest, absent) = _layout(_list(source, opened), sheet, is_zip=not source.is_dir())
         if not owned:
             raise CourseError(
                 f"{source} holds no submissions: expected a subfolder or a notebook per student"
@@ -60,7 +63,7 @@ def collect(source: Path, sheet: str) -> Download:
         ignored = {entry.name for entry in rest if entry.kind != "folder" and CHECKPOINTS not in entry.parts}
         by_student = {submission.student: entries for submission, entries in owned.items()}
         return Download(
-            system, sheet, tuple(submissions), tuple(sorted(ignored)), by_student, opened.pop_all()
+            system, sheet, tuple(submissions), tuple(sorted(ignored)), by_student, opened.pop_all(), absent
         )
 
 
@@ -81,14 +84,14 @@ def _list(source: Path, opened: ExitStack) -> list[Entry]:
         ) from error
 
 
-def _layout(entries: list[Entry], sheet: str, is_zip: bool) -> tuple[System, layouts.Layout]:
-    if layout := layouts.moodle(entries):
+def _layout(entries: list[Entry], sheet: str, is_zip: bool) -> tuple[System, Layout]:
+    if layout := moodle.find(entries):
         return "moodle", layout
-    if layout := layouts.studip(entries):
+    if layout := studip.find(entries):
         return "studip", layout
-    if layout := layouts.ilias(entries):
+    if layout := ilias.find(entries):
         return "ilias", layout
-    return "folder", layouts.folder(layouts.without_wrapper(entries, sheet) if is_zip else entries)
+    return "folder", plain.find(plain.without_wrapper(entries, sheet) if is_zip else entries, sheet)
 
 
 def _with_link_doubts(submission: Submission, entries: list[Entry]) -> Submission:

@@ -20,6 +20,7 @@ from coursekit.collect.records import File, Unreadable
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, RuntimeError)
 CHECKPOINTS = ".ipynb_checkpoints"
+DOS_NAMES = "cp850"  # how German Windows, and Stud.IP for Windows, write names into a ZIP
 
 _LITTER = {
     *(
@@ -145,9 +146,10 @@ def _unzip(archive: zipfile.ZipFile, info: zipfile.ZipInfo, count: int) -> bytes
 def _zip_name(info: zipfile.ZipInfo) -> str:
     name = info.filename
     if not info.flag_bits & _UTF8_NAME:
-        # macOS writes UTF-8 without saying so; zipfile has then read it as code page 437.
         with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
+            written = name.encode("cp437")  # as which zipfile has read it
+            name = written.decode(DOS_NAMES)
+            name = written.decode()  # macOS writes UTF-8 without saying so
     return _nfc(name)
 
 

@@ -1,9 +1,22 @@
 """The plain data that this station passes on."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Literal
 
 System = Literal["moodle", "ilias", "studip", "folder"]
+
+
+@dataclass(frozen=True)
+class Participant:
+    """A person as one source knows them. What it does not tell is empty."""
+
+    name: str
+    matriculation: str = ""
+    email: str = ""
+    login: str = ""
+    group: str = ""
+    lms_id: str = ""  # Moodle's participant number, which holds for one assignment; ILIAS's user id
 
 
 @dataclass(frozen=True, order=True)
@@ -13,6 +26,12 @@ class Submission:
     doubts: tuple[str, ...] = ()
     lms_id: str = ""  # Moodle's participant or group number, ILIAS's user id
     lms_folder: str = ""  # where the LMS looks for this student's feedback
+    # What the LMS says besides. Times are those on the wall clock, and never a file's or the download's.
+    handed_in: datetime | None = field(default=None, compare=False)
+    late: bool = field(default=False, compare=False)
+    due: datetime | None = field(default=None, compare=False)  # an extension or an override
+    group: str = field(default="", compare=False)  # a group's submissions are one piece of work
+    members: tuple[Participant, ...] = field(default=(), compare=False)  # whom this one counts for
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from typing import NoReturn
 
 from coursekit.collect import Submission
 from coursekit.errors import CourseError
-from coursekit.lms.table import Row, Table, refuse_garbled
+from coursekit.lms.table import Row, Table
+from coursekit.tables import refuse_garbled
 
 _ANONYMOUS = re.compile(r"(participant|teilnehme[a-z]*)[0-9]*$")  # blind marking
 
@@ -110,7 +111,7 @@ def _letters(name: str) -> str:
 
 
 def _refuse(path: Path, finding: str) -> NoReturn:
-    refuse_garbled(path, finding)
+    refuse_garbled(str(path), finding)
     raise CourseError(
         f"{path} seems to belong to another assignment: {finding}; download both from the same assignment"
     )

@@ -1,17 +1,14 @@
 """Read Moodle's grading worksheet, as Moodle wrote it or as a spreadsheet saved it again."""
 
-import csv
-import io
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
+from coursekit import tables
 from coursekit.errors import CourseError
-
-MAX_BYTES = 50_000_000
-HEADER_WITHIN_ROWS = 50
 
 # What a column is for: its English and its German header.
 COLUMNS = {
@@ -23,13 +20,14 @@ COLUMNS = {
     "name": ("Full name", "Vollständiger Name"),
     "status": ("Status", "Status"),
     "group": ("Group", "Gruppe"),
+    "handed_in": ("Last modified (submission)", "Zuletzt geändert (Abgabe)"),
+    "due": ("Due date", "Fälligkeitsdatum"),  # only if somebody has an override
     "scale": ("Scale", "Skala"),
     "changeable": ("Grade can be changed", "Bewertung kann geändert werden"),
 }
 _REQUIRED = ("id", "grade", "maximum", "graded_at")
 _READ_BY_MOODLE = ("id", "grade", "graded_at", "comment")
 _ROLES = {header.casefold(): role for role, headers in COLUMNS.items() for header in headers}
-_GARBLED = re.compile("Ã[¤¶¼Ÿ©„–œ]")  # UTF-8 that was opened as Windows-1252
 _THOUSANDS = re.compile(r"(?P<thousands>[0-9]{1,3})([.,\s])(?P<rest>[0-9]{3})(?!\2)[.,](?P<decimals>[0-9]+)")
 _AS_DOWNLOADED = "use the file as Moodle gives it, or save it as `CSV UTF-8`"
 
@@ -57,11 +55,7 @@ class Table:
 
 
 def read_table(path: Path) -> Table:
-    (_, header), *body = _records(path, _text(path))
-    for line, cells in body:
-        if any(cell.strip() for cell in cells[len(header) :]):
-            raise CourseError(f"{path}, line {line}: more cells than the header has; {_AS_DOWNLOADED}")
-    body = [(line, cells + [""] * (len(header) - len(cells))) for line, cells in body]
+    (_, header), *body = _lines(path)
     used = [
         i for i, title in enumerate(header) if title.strip() or any(cells[i].strip() for _, cells in body)
     ]
@@ -99,71 +93,21 @@ def parse_number(text: str, german: bool) -> Decimal | None:
     return Decimal(text.replace(",", "."))
 
 
-def refuse_garbled(path: Path, text: str) -> None:
-    if garbled := _GARBLED.search(text):
-        raise CourseError(
-            f"{path} has garbled umlauts ({garbled[0]!r}), as Excel leaves them; download it again"
-        )
-
-
-def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise CourseError(f"the worksheet {path} cannot be read: {error.strerror}") from error
-    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+def _lines(path: Path) -> list[tables.Line]:
+    data = tables.read_bytes(path, "worksheet")
+    if data.startswith((tables.ZIP_START, tables.OLD_EXCEL_START)):
         raise CourseError(f"{path} is an Excel workbook or another ZIP, not a CSV file; {_AS_DOWNLOADED}")
-    if len(data) > MAX_BYTES:
-        raise CourseError(f"{path} is too large for a worksheet: the limit is {MAX_BYTES // 10**6} MB")
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise CourseError(f"{path} is not UTF-8 (line {line}); {_AS_DOWNLOADED}") from error
-    if "\0" in text:
-        raise CourseError(f"{path} is not UTF-8 text; {_AS_DOWNLOADED}")
-    if not text.strip():
-        raise CourseError(f"the worksheet {path} is empty")
-    return text.rstrip("\x1a")
+    if lines := tables.csv_lines(str(path), data, _known, _AS_DOWNLOADED):
+        return lines
+    raise CourseError(
+        f"{path} is no German or English grading worksheet: no row has the headers ID and Bewertung, or "
+        "Identifier and Grade; in Moodle's assignment choose `Download grading worksheet`"
+    )
 
 
-def _records(path: Path, text: str) -> list[tuple[int, list[str]]]:
-    """The header and the rows that are not empty, each with its line number."""
-    csv.field_size_limit(MAX_BYTES)  # a cell may hold a student's online text
-    lines = list(io.StringIO(text, newline=""))
-    start, delimiter = _find_header(path, lines)
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
-    records, line = [], start + 1
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells):
-                records.append((line, cells))
-            line = start + reader.line_num + 1
-    except csv.Error as error:
-        raise CourseError(
-            f"{path}, line {line}: the quotes do not pair up ({error}); {_AS_DOWNLOADED}"
-        ) from error
-    return records
-
-
-def _find_header(path: Path, lines: list[str]) -> tuple[int, str]:
-    """The line and the delimiter that give the most known headers; titles and `sep=` stand above it."""
-
-    def known(place: tuple[int, str]) -> int:
-        cells = next(csv.reader([lines[place[0]]], delimiter=place[1], skipinitialspace=True), [])
-        return len({_role(cell) for cell in cells} - {""})
-
-    places = [
-        (index, delimiter) for index in range(min(len(lines), HEADER_WITHIN_ROWS)) for delimiter in ",;\t|"
-    ]
-    best = max(places, key=known)
-    if known(best) < 2:
-        raise CourseError(
-            f"{path} is no German or English grading worksheet: no row has the headers ID and Bewertung, or "
-            "Identifier and Grade; in Moodle's assignment choose `Download grading worksheet`"
-        )
-    return best
+def _known(titles: Sequence[str]) -> int:
+    roles = {_role(title) for title in titles} - {""}
+    return len(roles) if len(roles) > 1 else 0
 
 
 def _role(title: str) -> str:
@@ -184,7 +128,7 @@ def _columns(path: Path, header: list[str]) -> dict[str, int]:
     if missing := [
         f"`{COLUMNS[role][1]}` (`{COLUMNS[role][0]}`)" for role in _REQUIRED if role not in columns
     ]:
-        refuse_garbled(path, " ".join(header))
+        tables.refuse_garbled(str(path), " ".join(header))
         raise CourseError(
             f"{path} lacks the column {', '.join(missing)}; "
             "download the grading worksheet of an assignment that is graded with points"

@@ -4,26 +4,36 @@ import csv
 import html
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 from typing import Literal
 
-from coursekit.collect import Download, Submission
+from coursekit.collect import Download, Participant, Submission
+from coursekit.dates import parse_time
 from coursekit.errors import CourseError
 from coursekit.lms.matching import match_rows
+from coursekit.lms.participants import Columns
 from coursekit.lms.spreadsheet import as_text
-from coursekit.lms.table import Row, Table, parse_number, read_table
+from coursekit.lms.table import COLUMNS, Row, Table, parse_number, read_table
 
 # The frame tells a comment of an earlier run, which is replaced, from the lecturer's own, which stays.
 _COMMENT = "Auswertung: {} (automatisch erstellt)"
 _EARLIER_COMMENT = re.compile(r"Auswertung: .*?\(automatisch erstellt\)", re.DOTALL)
 _SUBMITTED = re.compile(r"submitted|zur bewertung abgegeben", re.IGNORECASE)
+_LATE = r"\blate\b|zu spät"
+_EXTENSION = re.compile(r"(?:extension|verläng)[^:]*:(.*?[0-9]:[0-9]{2}(?:\s?[AP]M)?)", re.IGNORECASE)
 _STATUS_WARNINGS = {
     "Moodle shows no submission (is the worksheet old, or another assignment's?)": r"^(no subm|keine abgabe)",
     "Moodle shows a draft that was never submitted": r"^(draft|entwurf)",
-    "Moodle shows a late submission; no points were taken off": r"\blate\b|zu spät",
+    "Moodle shows a late submission; no points were taken off": _LATE,
+}
+_DATES = {
+    "handed_in": "the time of the submission is unknown",
+    "graded_at": 'Moodle skips the row unless you tick "Allow updating records"',
 }
 
 
@@ -40,6 +50,8 @@ class Mark:
 class Worksheet:
     table: Table
     submitted: dict[str, Submission]  # by participant's number
+    submissions: tuple[Submission, ...]  # the download's, with their times and members
+    participants: tuple[Participant, ...]
     without_submission: tuple[str, ...]
     warnings: tuple[str, ...]
 
@@ -54,6 +66,7 @@ class Worksheet:
             written = {
                 "id": as_text(row.values["id"]),
                 "grade": self._grade(row, mark),
+                "graded_at": _for_strtotime(row.values["graded_at"]),
                 "comment": _comment(row, mark, self.table),
             }
             for role in written.keys() & self.table.columns.keys():
@@ -62,10 +75,12 @@ class Worksheet:
         return text.getvalue().encode("utf-8-sig")
 
     def changes(self, marks: Iterable[Mark]) -> tuple[str, ...]:
-        """For the summary: the grades that the worksheet held already and that `filled` does not keep."""
-        replaced, cleared = [], []
+        """For the summary: the worksheet's grades that `filled` does not keep, and those Moodle may skip."""
+        replaced, cleared, zeros = [], [], []
         for row, mark in self._marked_rows(marks):
             old, new = row.values["grade"], self._grade(row, mark)
+            if mark and self._number(new) == 0 != self._number(old):
+                zeros.append(row.who)
             if mark and old not in ("", "-") and self._number(old) != self._number(new):
                 if new:
                     replaced.append(f"{row.who} ({old} -> {new})")
@@ -74,6 +89,7 @@ class Worksheet:
         return (
             *_listed("the upload replaces grades that the worksheet held", replaced),
             *_listed("earlier grades are left out, so Moodle keeps what it has", cleared),
+            *_listed("Moodle after 5.1 skips a grade of 0, so there enter it by hand", zeros),
         )
 
     def _marked_rows(self, marks: Iterable[Mark]) -> Iterator[tuple[Row, Mark | None]]:
@@ -112,7 +128,45 @@ def read_worksheet(path: Path, download: Download) -> Worksheet:
         )
     submitted = match_rows(path, table, download.submissions)
     absent = tuple(row.who for row in table.rows if row.number not in submitted)
-    return Worksheet(table, submitted, absent, tuple(_warnings(table, submitted, download)))
+    columns = Columns.of(table.header)
+    people = {
+        row.number: replace(columns.person(row.cells), name=row.values["name"], lms_id=row.number)
+        for row in table.rows
+    }
+    rows: dict[Submission, list[Row]] = defaultdict(list)
+    for row in table.rows:
+        if row.number in submitted:
+            rows[submitted[row.number]].append(row)
+    submissions = tuple(
+        _described(submission, rows[submission], people) for submission in download.submissions
+    )
+    warnings = tuple(_warnings(table, submitted, download))
+    return Worksheet(table, submitted, submissions, tuple(people.values()), absent, warnings)
+
+
+def _described(submission: Submission, rows: list[Row], people: dict[str, Participant]) -> Submission:
+    """A group is in time if any of its members is."""
+    if not rows:
+        return submission
+    return replace(
+        submission,
+        handed_in=max(filter(None, (parse_time(row.values["handed_in"]) for row in rows)), default=None),
+        late=all(re.search(_LATE, row.values["status"].lower()) for row in rows),
+        due=max(filter(None, map(_due, rows)), default=None),
+        group=rows[0].values["group"],
+        members=tuple(people[row.number] for row in rows),
+    )
+
+
+def _due(row: Row) -> datetime | None:
+    extension = _EXTENSION.search(row.values["status"])
+    return parse_time(extension[1] if extension else row.values["due"])
+
+
+def _for_strtotime(text: str) -> str:
+    """Moodle skips a row if it cannot parse this date, and it cannot parse its own German ones."""
+    time = parse_time(text)
+    return f"{time:%Y-%m-%d %H:%M}" if time else as_text(text)
 
 
 def _comment(row: Row, mark: Mark | None, table: Table) -> str:
@@ -151,6 +205,9 @@ def _warnings(table: Table, submitted: dict[str, Submission], download: Download
     yield from _listed(
         "worksheet lines without a participant are left out", list(map(str, table.skipped_lines))
     )
+    for role, consequence in _DATES.items():
+        unclear = [r.who for r in present if r.values[role].strip("-'") and not parse_time(r.values[role])]
+        yield from _listed(f"`{COLUMNS[role][table.german]}` is no clear date, so {consequence}", unclear)
     if "name" not in table.columns and "group" not in table.columns:
         yield "the worksheet has no names, so its rows were matched by number alone"
     if "comment" not in table.columns:

@@ -4,6 +4,8 @@ import io
 import json
 import zipfile
 
+import openpyxl
+
 from coursekit.collect import File, collect, pick_notebook
 
 
@@ -23,6 +25,20 @@ def zipped(entries, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(buffer, "w", method) as archive:
         for name, data in entries.items():
             archive.writestr(zipfile.ZipInfo(name), data, method)
+    return buffer.getvalue()
+
+
+def workbook(*tabs, formats=()):
+    """Each tab is a list of rows; `formats` holds pairs of a cell in the first tab and its number format."""
+    book = openpyxl.Workbook()
+    for number, rows in enumerate(tabs):
+        tab = book.create_sheet(f"Tab {number + 1}", number)
+        for row in rows:
+            tab.append(row)
+    for cell, number_format in formats:
+        book.worksheets[0][cell].number_format = number_format
+    buffer = io.BytesIO()
+    book.save(buffer)
     return buffer.getvalue()
 
 

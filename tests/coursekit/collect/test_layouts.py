@@ -1,10 +1,11 @@
 import unicodedata
+from datetime import UTC, datetime
 
 import pytest
 
-from coursekit.collect import collect
+from coursekit.collect import Participant, collect
 from coursekit.errors import CourseError
-from tests.coursekit.collect.made_up import as_folder, as_zip, listed, notebook, zipped
+from tests.coursekit.collect.made_up import as_folder, as_zip, listed, notebook, workbook, zipped
 
 ERIKA = "Mustermann_Erika_emuster_4711"
 MAX = "Mueller_Max_m_mueller_4712"
@@ -187,3 +188,98 @@ def test_umlauts_in_a_zip_that_does_not_declare_its_encoding(tmp_path, encoding)
     path = tmp_path / "download.zip"
     path.write_bytes(zipped({"#" * len(name) + ".ipynb": notebook()}).replace(b"#" * len(name), name))
     assert list(contents(path)[1]) == ["Jörg"]
+
+
+def submissions(source):
+    with collect(source, "blatt1") as download:
+        return {submission.student: submission for submission in download.submissions}
+
+
+@pytest.mark.parametrize(
+    "entry", ["Erika_1_assignsubmission_file/b.ipynb", f"B/Abgaben/{ERIKA}/b.ipynb", "anna/blatt1/b.ipynb"]
+)
+def test_a_files_own_time_is_not_when_it_was_handed_in(source, entry):
+    assert [submission.handed_in for submission in submissions(source([entry])).values()] == [None]
+
+
+@pytest.mark.parametrize(
+    ("folder", "name"),
+    [
+        ("__ahin_Emre_es_12", "Emre __ahin"),
+        ("Y__lmaz_Ay__e_ay_12", "Ay__e Y__lmaz"),
+        ("Kaya___ule_sk_12", "__ule Kaya"),
+        ("van der Berg_Anna Lena_a_berg_12", "Anna Lena van der Berg"),
+        ("___________li_12", "___________li"),
+    ],
+)
+def test_ilias_folders_of_names_that_it_cannot_spell(source, folder, name):
+    found = submissions(source([f"B/Abgaben/{folder}/b.ipynb"]))[folder]
+    assert (found.name, found.lms_id, found.lms_folder) == (name, "12", folder)
+
+
+def test_iliass_workbook_tells_names_times_and_the_members_who_uploaded_nothing(source):
+    rows = [
+        ["Nachname", "Vorname", "Benutzername", "Letzte Abgabe", "Datei"],
+        ["Şahin", "Émre", "e_s", "2026-12-01 10:15:07", "b.ipynb"],
+        ["Müller", "Jörg", "jm", "2026-12-01 10:15:07", "b.ipynb"],
+        ["Mustermann", "Erika", "emuster", "2026-12-02 09:00:00", "b.ipynb"],
+        ["Beispiel", "Bea", "bb", "2026-12-02 09:00:01", "b.ipynb"],
+    ]
+    entries = {
+        "B/B.xlsx": workbook(rows),
+        "B/Abgaben/Team 1/__ahin_Emre_e_s_12/b.ipynb": b"{}",
+        f"B/Abgaben/Team 2/{ERIKA}/b.ipynb": b"{}",
+    }
+    made = source(entries)
+    found = submissions(made)
+    assert {student: (s.name, s.group, s.handed_in) for student, s in found.items()} == {
+        "__ahin_Emre_e_s_12": ("Émre Şahin", "Team 1", datetime(2026, 12, 1, 10, 15, 7)),
+        "Mueller_Joerg_jm": ("Jörg Müller", "Team 1", datetime(2026, 12, 1, 10, 15, 7)),
+        ERIKA: ("Erika Mustermann", "Team 2", datetime(2026, 12, 2, 9)),
+    }
+    assert found["Mueller_Joerg_jm"].members == (Participant("Jörg Müller", login="jm", group="Team 1"),)
+    assert contents(made)[1]["Mueller_Joerg_jm"] == ["__ahin_Emre_e_s_12/b.ipynb"]
+
+
+def test_a_late_pdf_beside_a_notebook_makes_nobody_late(tmp_path):
+    names = [
+        f"B/Abgaben/{ERIKA}/Late Submission - b.ipynb",
+        f"B/Abgaben/{MAX}/Late Submission - b.pdf",
+        f"B/Abgaben/{MAX}/b.ipynb",
+    ]
+    assert [submission.late for submission in listed(tmp_path, names).submissions] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("name", "packed"), [("Yılmaz", "Yılmaz"), ("João", "João"), ("Şahin", "Sahin"), ("Łoś", "?o?")]
+)
+def test_studip_packs_names_for_windows(tmp_path, name, packed):
+    listing = STUDIP_HEADER + f"{name}.ipynb;9;A;{name};0;01.12.2026 10:15;{name}.ipynb\n"
+    written = packed.encode("cp850")
+    stand_in = "#" * len(written)
+    data = zipped({"archive_filelist.csv": listing.encode(), f"{stand_in}.ipynb": b"{}"})
+    (tmp_path / "d.zip").write_bytes(data.replace(f"{stand_in}.ipynb".encode(), written + b".ipynb"))
+    (found,) = submissions(tmp_path / "d.zip").values()
+    assert (found.name, found.doubts, found.handed_in) == (f"A {name}", (), datetime(2026, 12, 1, 10, 15))
+
+
+@pytest.mark.parametrize("zone", [" UTC", "", " +0000"])
+def test_nbgraders_folder_gives_one_assignment_and_its_time(source, zone):
+    entries = {
+        "anna/blatt1/blatt1.ipynb": b"{}",
+        "anna/blatt1/timestamp.txt": f"2026-12-01 09:15:07.000000{zone}\n".encode(),
+        "anna/projekt/p.ipynb": b"{}",
+        "anna/projekt/timestamp.txt": b"2027-01-05 09:00:00.000000 UTC",
+        "ben/blatt2/blatt2.ipynb": b"{}",
+        "cem/blatt2/blatt1.ipynb": b"{}",
+        "dora/blatt01/blatt01.ipynb": b"{}",
+    }
+    made = source(entries)
+    assert contents(made)[1] == {
+        "anna": ["blatt1/blatt1.ipynb", "blatt1/timestamp.txt"],
+        "cem": ["blatt2/blatt1.ipynb"],
+        "dora": ["blatt01/blatt01.ipynb"],
+    }
+    with collect(made, "blatt1") as download:
+        assert download.absent == (Participant("ben"),)
+        assert download.submissions[0].handed_in.astimezone() == datetime(2026, 12, 1, 9, 15, 7, tzinfo=UTC)

@@ -1,9 +1,11 @@
 import csv
 import io
 from dataclasses import replace
+from datetime import datetime
 
 import pytest
 
+from coursekit.collect import Participant
 from coursekit.errors import CourseError
 from coursekit.lms import Mark, read_worksheet
 from tests.coursekit.collect.made_up import listed
@@ -16,6 +18,9 @@ GERMAN = {
     "grade": "Bewertung",
     "maximum": "Bestwertung",
     "changeable": "Bewertung kann geändert werden",
+    "email": "E-Mail-Adresse",
+    "matriculation": "ID-Nummer",
+    "handed_in": "Zuletzt geändert (Abgabe)",
     "graded_at": "Zuletzt geändert (Bewertung)",
     "comment": "Feedback als Kommentar",
 }
@@ -251,3 +256,47 @@ def test_a_worksheet_needs_a_moodle_download(tmp_path):
     (tmp_path / "w.csv").write_bytes(CLEAN.encode())
     with pytest.raises(CourseError, match="not named as in Moodle's download"):
         read_worksheet(tmp_path / "w.csv", listed(tmp_path, ["anna.ipynb"]))
+
+
+@pytest.mark.parametrize(
+    "date", ["Dienstag, 1. Dezember 2026, 10:15", "Tuesday, 1 December 2026, 10:15 AM", "01.12.2026 10:15"]
+)
+def test_the_date_of_the_last_grading_is_one_that_moodle_can_parse(grade, date):
+    graded = grade(as_csv(ROWS[0] | {"graded_at": date}, *ROWS[1:]))
+    assert column(graded, GERMAN["graded_at"]) == ["2026-12-01 10:15", "-", "-"]
+    assert graded[0].warnings == ()
+
+
+def test_an_unclear_date_is_kept_and_named(grade):
+    graded = grade(as_csv(ROWS[0] | {"graded_at": "01/12/2026 10:15"}, *ROWS[1:]))
+    assert column(graded, GERMAN["graded_at"])[0] == "01/12/2026 10:15"
+    assert graded[0].warnings[0].endswith('"Allow updating records": Erika Mustermann')
+
+
+@pytest.mark.parametrize(("old", "named"), [("", True), ("5,00", True), ("0,00", False)])
+def test_a_zero_that_moodle_may_skip_is_named(grade, old, named):
+    worksheet, marks = grade(as_csv(ROWS[0] | {"grade": old}, *ROWS[1:]), points=0)
+    assert any(line.endswith("by hand: Erika Mustermann") for line in worksheet.changes(marks)) == named
+
+
+def test_the_worksheet_tells_members_times_and_extensions(grade):
+    late, extended = (
+        "Zur Bewertung abgegeben - 2 Tage zu spät",
+        "Abgabeverlängerung bis: Freitag, 4. Dezember 2026, 12:00 - ",
+    )
+    more = [
+        {"matriculation": "0017", "handed_in": "Montag, 1. März 2027, 08:05", "status": late},
+        {"matriculation": "0018", "handed_in": "Mittwoch, 2. Dezember 2026, 23:59", "status": late},
+        {"matriculation": "", "handed_in": "Mittwoch, 2. Dezember 2026, 23:59", "status": extended},
+        {"matriculation": "0020", "handed_in": "-", "status": "Keine Abgabe"},
+    ]
+    text = as_csv(*(cells | extra for cells, extra in zip(TEAMS, more, strict=True)))
+    worksheet, _ = grade(text, ["B amp; C_18", "Gruppe A_17"])
+    alone, pair = worksheet.submissions
+    assert (alone.group, alone.handed_in, alone.late) == ("B & C", datetime(2027, 3, 1, 8, 5), True)
+    assert (pair.late, pair.due) == (False, datetime(2026, 12, 4, 12))
+    assert pair.members == (
+        Participant("Jörg Müller", "0018", group="Gruppe_A", lms_id="18"),
+        Participant("Bea Beispiel", group="Gruppe_A", lms_id="19"),
+    )
+    assert [person.matriculation for person in worksheet.participants] == ["0017", "0018", "", "0020"]

@@ -1,0 +1,196 @@
+"""Read who takes part from an LMS's export or the exam office's list."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from coursekit import tables
+from coursekit.collect import Participant, name_keys
+from coursekit.errors import CourseError
+
+# A column's titles, in lower case and without all but letters. An earlier pattern is the better fit.
+_TITLES = {
+    "matriculation": (
+        r"(im)?matr(ikel|ikulations|iculation)?(nummer|nr|number|no)?|(mtk|mat|m)(nr|no)",
+        r"(student|studierenden|studenten|registration|enroll?ment)(id|nummer|nr|number|no)",
+        r"id(nummer|number)",  # Moodle's field, which most universities fill with that number
+    ),
+    "first": (r"vornamen?|(first|given|fore)names?", r"rufname"),
+    "last": (r"(nach|familien|zu|last|sur|family)name",),
+    "name": (
+        r"(vollstaendiger|voller|full|display)name|vor(name)?(und)?nachname|firstname(last|sur)name",
+        r"(nach)?namevorname|(last|sur)namefirstname|name|student(in|name)?|studierender?|teilnehmer(in)?",
+    ),
+    "email": (r"e?mail(adresse|address)?", r"(uni|hochschul|university|student)e?mail(adresse|address)?"),
+    "login": (r"(be)?nutzer(name|kennung)|(anmelde|user|login)name|login|kennung|account", r"(user|net)id"),
+    "group": (r"gruppen?(name)?|groups?(name)?|team", r"(abgabe|uebungs)gruppe|tutorium"),
+    "id": (r"id",),  # nbgrader's and our own lists: a matriculation number or a login
+}
+_IDENTIFYING = {"matriculation", "last", "name", "email", "login"}
+_NOTHING = re.compile(r"[-–—?./]*|n/?a|k\.? ?a\.?|keine|none|null", re.IGNORECASE)
+_FOOTER = re.compile(
+    r"(summe|(ins)?gesamt\w*|anzahl|total|sum|count|stand|seite|page|erstellt|exportiert|exported|printed)"
+    r"(\b[^,]*[:0-9].*)?|[0-9]+ [a-z*/:]+",
+    re.IGNORECASE,
+)
+_ROUNDED = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+", re.IGNORECASE)
+_ADVICE = "save it as `CSV UTF-8` or as .xlsx"
+
+
+@dataclass(frozen=True)
+class ParticipantList:
+    people: tuple[Participant, ...]
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Columns:
+    places: dict[str, int]  # by role
+
+    @classmethod
+    def of(cls, header: Sequence[str]) -> Self:
+        titles = [_letters(title) for title in header]
+        places = {}
+        for role, patterns in _TITLES.items():
+            fitting = (i for pattern in patterns for i, t in enumerate(titles) if re.fullmatch(pattern, t))
+            if (place := next(fitting, None)) is not None:
+                places[role] = place
+        if "first" in places and "last" not in places and "name" in titles:
+            places["last"] = titles.index("name")
+        return cls(places)
+
+    def person(self, cells: Sequence[str]) -> Participant:
+        cell = dict.fromkeys(_TITLES, "") | {role: _clean(cells[i]) for role, i in self.places.items()}
+        name = f"{cell['first']} {cell['last']}".strip()
+        if cell["name"] and not {"first", "last"} <= self.places.keys():
+            last, _, first = cell["name"].partition(",")
+            name = f"{first.strip()} {last.strip()}".strip()
+        known = {role: "" if _NOTHING.fullmatch(text) else text for role, text in cell.items()}
+        if known["id"].isdecimal() and "matriculation" not in self.places:
+            known["matriculation"] = known["id"]
+        elif re.fullmatch(r"[a-z][a-z0-9._-]*", known["id"]) and "login" not in self.places:
+            known["login"] = known["id"]
+        return Participant(
+            name, _number(known["matriculation"]), known["email"], known["login"], known["group"]
+        )
+
+
+def read_participants(path: Path) -> ParticipantList:
+    """Raises a `CourseError` that names the cause if the list cannot be read without guessing."""
+    (_, header), *body = _lines(path)
+    columns = Columns.of(header)
+    rows, skipped = [], []
+    for number, cells in _until_end_mark(body):
+        person = columns.person(cells)
+        tables.refuse_garbled(str(path), person.name)
+        if _ROUNDED.fullmatch(person.matriculation):
+            raise CourseError(
+                f"{path}, line {number}: a spreadsheet has rounded the number {person.matriculation}; "
+                "use the list as it was exported"
+            )
+        if _is_person(person, cells):
+            if cells != header:  # a printed list repeats it on each page
+                rows.append((number, person))
+        else:
+            skipped.append(str(number))
+    if not rows:
+        raise CourseError(f"{path} lists nobody below its header")
+    people = _each_once(path, rows)
+    return ParticipantList(people, tuple(_warnings(path, columns, people, skipped)))
+
+
+def _lines(path: Path) -> list[tables.Line]:
+    data = tables.read_bytes(path, "roster")
+    if data.startswith(tables.OLD_EXCEL_START):
+        raise CourseError(f"{path} is an old .xls workbook or has a password; {_ADVICE}, without one")
+    if data.startswith(tables.ZIP_START):
+        tabs = tables.workbook_tables(str(path), data, _known)
+        tabs = {tab: lines for tab, lines in tabs.items() if len(lines) > 1} or tabs
+        best = max((_known(lines[0].cells) for lines in tabs.values()), default=0)
+        lists = {tab: lines for tab, lines in tabs.items() if _known(lines[0].cells) == best}
+        if len(lists) > 1:
+            raise CourseError(
+                f"{path} has a list in each of the tabs {', '.join(lists)}; keep or join them in one"
+            )
+        lines = next(iter(lists.values()), [])
+    else:
+        lines = tables.csv_lines(str(path), data, _known, _ADVICE)
+    if not lines:
+        raise CourseError(
+            f"{path} has no header that names the people: give it columns such as Matrikelnummer, Nachname "
+            "and Vorname, or Name, E-Mail or Login"
+        )
+    return lines
+
+
+def _known(titles: Sequence[str]) -> int:
+    roles = Columns.of(titles).places.keys()
+    return len(roles) if roles & _IDENTIFYING else 0
+
+
+def _until_end_mark(body: list[tables.Line]) -> Iterator[tables.Line]:
+    for line in body:
+        if "endhissheet" in (cell.strip().casefold() for cell in line.cells):  # the exam offices' HIS
+            return
+        yield line
+
+
+def _is_person(person: Participant, cells: list[str]) -> bool:
+    """Not a sum, a date or a remark below the list."""
+    first, *more = (cell.strip() for cell in cells if cell.strip())
+    if _FOOTER.fullmatch(first) and not any(letter.isalpha() for letter in "".join(more)):
+        return False
+    is_number = re.search("[0-9]", person.matriculation) and " " not in person.matriculation
+    return bool(is_number or re.search(r"[^\W\d]", person.name) or "@" in person.email or person.login)
+
+
+def _each_once(path: Path, rows: list[tuple[int, Participant]]) -> tuple[Participant, ...]:
+    """Some exports have a row per group. Rows with nothing but the same name may be namesakes, and stay."""
+    seen: dict[str | int, tuple[int, Participant]] = {}
+    for number, person in rows:
+        has_digits = re.search("[0-9]", person.matriculation)
+        person = person if has_digits else replace(person, matriculation="")
+        key = person.matriculation or person.login.casefold() or person.email.casefold() or number
+        first_number, first = seen.setdefault(key, (number, person))
+        if (
+            person.name not in ("", first.name)
+            and first.name
+            and not name_keys(first.name) & name_keys(person.name)
+        ):
+            raise CourseError(
+                f"{path}: {key} is {first.name!r} in line {first_number}, "
+                f"but {person.name!r} in line {number}"
+            )
+        groups = ", ".join(dict.fromkeys(filter(None, (first.group, person.group))))
+        seen[key] = first_number, replace(first, name=first.name or person.name, group=groups)
+    return tuple(person for _, person in seen.values())
+
+
+def _warnings(
+    path: Path, columns: Columns, people: Sequence[Participant], skipped: list[str]
+) -> Iterator[str]:
+    if skipped:
+        yield f"{path}: lines that name no person are left out: {', '.join(skipped)}"
+    numbers = [person.matriculation for person in people if person.matriculation]
+    if not numbers:
+        yield f"{path} has no matriculation numbers; their column should be called Matrikelnummer"
+    elif "matriculation" not in columns.places:
+        yield f"{path}: the column `id` is taken for the matriculation number"
+
+
+def _letters(title: str) -> str:
+    title = re.sub(r"\(.*\)", "", unicodedata.normalize("NFC", title)).casefold()
+    return re.sub("[^a-z]", "", title.replace("ä", "ae").replace("ü", "ue"))
+
+
+def _clean(cell: str) -> str:
+    return " ".join(re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFC", cell)).split())
+
+
+def _number(text: str) -> str:
+    """Without what spreadsheets put around digits: `="0123"`, `'0123`, `123.0`, `1.234.567`."""
+    digits = re.fullmatch(r"[='\"]*([0-9]+|[0-9]{1,3}(?:[., '][0-9]{3})+)(?:[.,]00?)?\"?", text)
+    return re.sub("[^0-9]", "", digits[1]) if digits else text

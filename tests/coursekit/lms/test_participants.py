@@ -1,0 +1,96 @@
+import pytest
+
+from coursekit.collect import Participant
+from coursekit.errors import CourseError
+from coursekit.lms import read_participants
+from tests.coursekit.collect.made_up import workbook
+
+CLEAN = "Matrikelnummer,Nachname,Vorname\n0012345,Müller,Jörg\n7654321,Mustermann,Erika\n"
+PEOPLE = (Participant("Jörg Müller", "0012345"), Participant("Erika Mustermann", "7654321"))
+ROWS = [line.split(",") for line in CLEAN.splitlines()]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def run(content):
+        (tmp_path / "list").write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_participants(tmp_path / "list")
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        "\ufeffsep=;\r\nName;Modelle bewerten\r\n\r\n" + CLEAN.replace(",", ";").replace("\n", "\r\n;;\r\n"),
+        CLEAN.replace(",", "\t").replace("Matrikelnummer", " MATR.-NR. ").replace("Nachname", "Name"),
+        CLEAN.replace("Matrikelnummer,Nachname,Vorname", "Student ID,Surname,First name"),
+        CLEAN.replace("0012345", "'0012345").replace("7654321", "7654321.0"),
+        CLEAN + "Matrikelnummer,Nachname,Vorname\n0012345,Mueller,Joerg\n",
+        "Nr.;Name;mtknr\n1;Müller, Jörg;0012345\n2;Mustermann, Erika;7654321\n",
+        "Full name,ID number\nJörg Müller,0012345\nErika  Mustermann,7654321\n",
+        workbook(
+            [["Hinweise"]], [["Prüfung 4711"], ["startHISsheet"], *ROWS, ["endHISsheet"], ["1", "x", "y"]]
+        ),
+        workbook(
+            [ROWS[0], [12345, *ROWS[1][1:]], [], [7654321.0, *ROWS[2][1:]]], formats=[("A2", "0000000")]
+        ),
+    ],
+    ids=range(10),
+)
+def test_lists_as_people_save_them(read, content):
+    found = read(content)
+    assert (found.people, found.warnings) == (PEOPLE, ())
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Vorname,Nachname,ID-Nummer,E-Mail-Adresse,Anmeldename,Gruppen",
+        "First name,Last name,Matriculation number,Email address,Username,Groups",
+        "first_name,last_name,Matrikelnr,email,id,Gruppe",
+    ],
+)
+def test_all_that_an_export_tells(read, header):
+    found = read(f"{header}\nErika,Page,007,e@example.org,ep,A\nErika,Page,007,e@example.org,ep,B\n")
+    assert found.people == (Participant("Erika Page", "007", "e@example.org", "ep", "A, B"),)
+
+
+def test_one_column_is_enough_and_namesakes_stay_two(read):
+    found = read("Name\nPage, Max\nPage, Max\n")
+    assert found.people == (Participant("Max Page"),) * 2
+    assert "no matriculation numbers" in found.warnings[0]
+    assert read("Matrikel\n01\n").people == (Participant("", "01"),)
+
+
+@pytest.mark.parametrize(
+    "footer", ["Summe,2", "Anzahl: 2", ",Gesamt,2", "2 Teilnehmer", "Stand 01.12.2026", "x"]
+)
+def test_a_line_below_the_list_is_no_person(read, footer):
+    found = read(f"{CLEAN}{footer}\n")
+    assert found.people == PEOPLE
+    assert found.warnings[0].endswith("left out: 4")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "is empty"),
+        (CLEAN.encode("cp1252"), "not UTF-8 (line 2)"),
+        (CLEAN.encode().decode("cp1252"), "garbled umlauts"),
+        (CLEAN.partition("\n")[2], "no header"),
+        (CLEAN.partition("\n")[0], "lists nobody"),
+        (CLEAN.replace("7654321", "0012345"), "'Jörg Müller' in line 2, but 'Erika Mustermann' in line 3"),
+        (CLEAN.replace("7654321", "7.65E+11"), "line 3: a spreadsheet has rounded"),
+        (CLEAN.replace("Müller", "Müller,von"), "line 2: more cells"),
+        (b"\xd0\xcf\x11\xe0", "old .xls"),
+        (workbook(ROWS)[:-30], "no readable .xlsx"),
+        (workbook(ROWS, ROWS), "tabs Tab 1, Tab 2"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
+)
+def test_a_refusal_names_the_cause(read, content, cause):
+    with pytest.raises(CourseError) as refusal:
+        read(content)
+    assert cause in str(refusal.value)
