@@ -7,7 +7,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 MAX_NAME_BYTES = 120
-LITTER = re.compile(r"\..*|__pycache__|.*~|.*\.(pyc|bak|orig)")  # what Python, Jupyter and editors leave
+# What systems and tools leave, and is never anybody's work.
+SYSTEM_LITTER = re.compile(
+    r"__macosx|\.ds_store|\._.*|\.trash(es)?|\.directory|thumbs\.db|desktop\.ini|\$recycle\.bin"
+    r"|.*zone\.identifier|~\$.*|\.~.*|\.git(keep)?|\.venv|site-packages|__pycache__"
+    r"|\.idea|\.vscode|\.virtual_documents",
+    re.IGNORECASE,
+)
+# With hidden files and backups, which in a submission may be all that is left of the work.
+LITTER = re.compile(rf"{SYSTEM_LITTER.pattern}|\..*|.*~|.*\.(pyc|bak|orig)", re.IGNORECASE)
 
 
 def files_in(top: Path) -> list[Path]:

@@ -17,24 +17,12 @@ from typing import Literal
 
 from coursekit.collect import formats, limits
 from coursekit.collect.records import File, Unreadable
+from coursekit.files import SYSTEM_LITTER
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, RuntimeError)
 CHECKPOINTS = ".ipynb_checkpoints"
 DOS_NAMES = "cp850"  # how German Windows, and Stud.IP for Windows, write names into a ZIP
 
-_LITTER = {
-    *(
-        "__macosx",
-        ".ds_store",
-        "thumbs.db",
-        "desktop.ini",
-        "$recycle.bin",
-        ".trash",
-        ".trashes",
-        ".directory",
-    ),
-    *(".git", ".gitkeep", ".venv", "site-packages", "__pycache__", ".idea", ".vscode", ".virtual_documents"),
-}
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # bits of a ZIP entry's flags
 
 
@@ -64,7 +52,9 @@ def list_folder(root: Path) -> list[Entry]:
     while pending:
         folder, above = pending.pop()
         try:
-            children = [(path, path.lstat()) for path in folder.iterdir() if not _is_litter(path.name)]
+            children = [
+                (path, path.lstat()) for path in folder.iterdir() if not SYSTEM_LITTER.fullmatch(path.name)
+            ]
         except OSError as error:
             if not above:
                 raise
@@ -83,7 +73,7 @@ def list_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
     for info in archive.infolist():
         name = _zip_name(info)
         parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", ".", ".."))
-        if parts and not any(map(_is_litter, parts)):
+        if parts and not any(map(SYSTEM_LITTER.fullmatch, parts)):
             mode = stat.S_IFDIR if name.endswith(("/", "\\")) else info.external_attr >> 16
             kind = _kind(mode if stat.S_ISDIR(mode) or stat.S_ISLNK(mode) else stat.S_IFREG)
             yield Entry(parts, kind, info.file_size, _zip_time(info), partial(_unzip, archive, info))
@@ -113,10 +103,6 @@ def damaged(name: str, error: Exception) -> Unreadable:
     return Unreadable(
         f"{name} is damaged ({error})", f"Die Datei „{name}“ ist beschädigt und ließ sich nicht öffnen."
     )
-
-
-def _is_litter(part: str) -> bool:
-    return part.lower() in _LITTER or part.startswith(("._", "~$", ".~")) or part.endswith("Zone.Identifier")
 
 
 def _nfc(name: str) -> str:
