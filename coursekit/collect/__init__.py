@@ -2,7 +2,7 @@
 
 from coursekit.collect.download import Download, collect
 from coursekit.collect.names import name_keys
-from coursekit.collect.pick import pick_notebook
+from coursekit.collect.pick import alternatives, pick_notebook
 from coursekit.collect.records import Cell, File, HandIn, Participant, Submission, Unreadable
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Participant",
     "Submission",
     "Unreadable",
+    "alternatives",
     "collect",
     "name_keys",
     "pick_notebook",

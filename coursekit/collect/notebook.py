@@ -18,6 +18,9 @@ _KINDS: dict[str, Literal["code", "markdown", "raw"]] = {
     "heading": "markdown",  # nbformat 3
     "raw": "raw",
 }
+_PICTURE_KEYS = ("image/png", "image/jpeg", "png", "jpeg")  # the last two in nbformat 3
+_PICTURE_STARTS = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _HALF_A_TOKEN = re.compile(r"[\w.+\\-]*\s*")
 _UNENCODABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -26,7 +29,7 @@ def read_cells(file: File) -> tuple[Cell, ...]:
     raw_cells = _raw_cells(file)
     limits.check_count(len(raw_cells), limits.CELLS, f"cells in {file.name}", "Zellen")
     cells = []
-    room = limits.PICTURE_CHARACTERS
+    room, text_room = limits.PICTURE_CHARACTERS, limits.PRINTED_CHARACTERS
     for number, raw in enumerate(raw_cells, start=1):
         kind = _KINDS.get(_text(_get(raw, "cell_type")).strip().lower())
         source = _get(raw, "input") if _get(raw, "source") is None else raw["source"]
@@ -35,13 +38,15 @@ def read_cells(file: File) -> tuple[Cell, ...]:
             raise _damaged(file, f"cell {number} has no valid type or source")
         pictures = []
         for picture in _pictures(raw):
-            if len(picture) <= room and _is_png(picture):
+            if len(picture) <= room and _is_picture(picture):
                 pictures.append(picture)
                 room -= len(picture)
         cell_id = _text(_get(raw, "id")) or _text(_get(raw, "metadata", "id"))
         grade_id = _text(_get(raw, "metadata", "nbgrader", "grade_id"))
         text = _text(source)
-        cells.append(Cell(kind, text, cell_id, grade_id, tuple(pictures), _ran_clean(raw, text)))
+        printed = _printed(raw, min(text_room, limits.PRINTED_PER_CELL))
+        text_room -= len(printed)
+        cells.append(Cell(kind, text, cell_id, grade_id, tuple(pictures), _ran_clean(raw, text), printed))
     size = sum(len(cell.source) + len(cell.id) + len(cell.grade_id) for cell in cells)
     limits.check_size(f"the text of the cells in {file.name}", size, limits.SOURCE_CHARACTERS)
     return tuple(cells)
@@ -97,24 +102,33 @@ def _ran_clean(cell: dict[str, Any], source: str) -> bool:
 
 def _pictures(cell: dict[str, Any]) -> Iterator[str]:
     attachments = cell.get("attachments")
-    found = (
-        [_get(bundle, "image/png") for bundle in attachments.values()]
-        if isinstance(attachments, dict)
-        else []
-    )
-    found += [
-        _get(output, "data", "image/png") or _get(output, "png") for output in _list(cell.get("outputs"))
-    ]
-    for picture in found:
+    bundles = list(attachments.values()) if isinstance(attachments, dict) else []
+    bundles += [_get(output, "data") or output for output in _list(cell.get("outputs"))]
+    for bundle in bundles:
+        picture = next(filter(None, (_get(bundle, key) for key in _PICTURE_KEYS)), None)
         if picture and _is_text(picture):
             yield "".join(_joined(picture).split())
 
 
-def _is_png(picture: str) -> bool:
+def _is_picture(picture: str) -> bool:
     try:
-        return base64.b64decode(picture, validate=True).startswith(b"\x89PNG\r\n\x1a\n")
+        return base64.b64decode(picture, validate=True).startswith(_PICTURE_STARTS)
     except ValueError:
         return False
+
+
+def _printed(cell: dict[str, Any], room: int) -> str:
+    text = ""
+    for output in _list(cell.get("outputs")):
+        if name := _text(_get(output, "ename")):
+            piece = f"{name}: {_text(_get(output, 'evalue'))}\n"
+        elif value := _text(_get(output, "data", "text/plain")):
+            piece = "" if any(_get(output, "data", key) for key in _PICTURE_KEYS) else f"{value}\n"
+        else:
+            piece = _text(_get(output, "text"))
+        if len(text := text + _COLOUR.sub("", piece)) > room:
+            return f"{text[:room]}…" if room > 0 else ""
+    return text
 
 
 def _get(value: Any, *keys: str) -> Any:

@@ -14,6 +14,8 @@ from coursekit.collect.unpack import Unpacker
 
 Identify = Callable[[tuple[Cell, ...]], str | None]
 
+MAX_ALTERNATIVES = 5
+
 _FUNCTION = re.compile(r"^def (\w+)", re.MULTILINE)
 
 
@@ -48,6 +50,29 @@ class Candidate:
 
 def pick_notebook(files: Iterable[File], sheet: str, identify: Identify) -> HandIn:
     """Raises `Unreadable` if there is no notebook. `identify` names the sheet that cells belong to."""
+    (chosen, *rivals), faults = _candidates(files, sheet, identify)
+    return HandIn(chosen.name, chosen.cells, tuple(_doubts(chosen, rivals, faults)))
+
+
+def alternatives(files: Sequence[File], sheet: str, identify: Identify) -> list[tuple[File, ...]]:
+    """For each version that `pick_notebook` passes over, the files as if it were the only one."""
+    try:
+        candidates, _ = _candidates(files, sheet, identify)
+    except Unreadable:
+        return []
+    versions: dict[object, str] = {}
+    for candidate in candidates:
+        versions.setdefault(candidate.content, candidate.name)
+    passed_over = list(versions.values())[1 : 1 + MAX_ALTERNATIVES]
+    unpacked = list(Unpacker().walk(files)) if passed_over else []
+    rivals = {candidate.name for candidate in candidates}
+    return [tuple(file for file in unpacked if file.name not in rivals - {name}) for name in passed_over]
+
+
+def _candidates(
+    files: Iterable[File], sheet: str, identify: Identify
+) -> tuple[list[Candidate], list[Unreadable]]:
+    """The notebooks that fit best, the one to grade first; and what could not be read."""
     unpacker = Unpacker()
     faults = unpacker.faults
     best: list[Candidate] = []
@@ -76,8 +101,7 @@ def pick_notebook(files: Iterable[File], sheet: str, identify: Identify) -> Hand
         raise faults[0] if faults else _no_notebook(others)
     # A scratch notebook with one of the functions has no unanswered task, yet is not the hand-in.
     most = max(candidate.functions for candidate in best)
-    chosen = max((candidate for candidate in best if 2 * candidate.functions >= most), key=_preference)
-    return HandIn(chosen.name, chosen.cells, tuple(_doubts(chosen, best, faults)))
+    return sorted(best, key=lambda one: (2 * one.functions >= most, _preference(one)), reverse=True), faults
 
 
 def _is_checkpoint(name: str) -> bool:
@@ -108,7 +132,7 @@ def _preference(candidate: Candidate) -> tuple[int, float, list[str], str]:
 
 def _doubts(chosen: Candidate, rivals: list[Candidate], faults: list[Unreadable]) -> Iterable[str]:
     content = chosen.content
-    if versions := [rival.name for rival in rivals if rival.content != content]:
+    if versions := sorted(rival.name for rival in rivals if rival.content != content):
         what = "versions" if chosen.fit >= Fit.NAMED_AS_SHEET else "notebooks"
         yield (
             f"several {what}: graded {chosen.name}, not {_some(versions)} "

@@ -47,9 +47,10 @@ class Cell:
     source: str
     id: str = ""
     grade_id: str = ""
-    pictures: tuple[str, ...] = ()  # PNGs, in base64
+    pictures: tuple[str, ...] = ()  # PNGs and JPEGs, in base64; a JPEG starts with /9j/
     # Its stored outputs show a run without an error.
     ran_clean: bool = field(default=False, compare=False)
+    printed: str = field(default="", compare=False)  # the start of its stored text output
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ def match_rows(path: Path, table: Table, submissions: tuple[Submission, ...]) ->
         elif row and _same_person(submission.name, row.values["name"]):
             rows = [row]
             confirmed += 1
-        elif row and (_is_anonymous(submission.name) or _unnamed(row)):
+        elif row and (is_anonymous(submission.name) or _unnamed(row)):
             rows = [row]
         elif row and not groups:
             _refuse(
@@ -82,7 +82,7 @@ def _check_lost(path: Path, lost: list[Submission], free_rows: list[Row]) -> Non
 
 
 def _same_person(in_download: str, in_worksheet: str) -> bool:
-    if not in_worksheet or _is_anonymous(in_worksheet):
+    if not in_worksheet or is_anonymous(in_worksheet):
         return False
     # The old group layout puts "Gruppe A-" first. Sites may turn names round or add a login.
     pieces = in_download.split("-")
@@ -94,10 +94,10 @@ def _same_person(in_download: str, in_worksheet: str) -> bool:
 
 def _unnamed(row: Row) -> bool:
     """Blind marking. A team's row is not matched by its number alone, which could be another group's."""
-    return not row.values["group"] and (not row.values["name"] or _is_anonymous(row.values["name"]))
+    return not row.values["group"] and (not row.values["name"] or is_anonymous(row.values["name"]))
 
 
-def _is_anonymous(name: str) -> bool:
+def is_anonymous(name: str) -> bool:
     return bool(_ANONYMOUS.search(_letters(name)))
 
 

@@ -50,10 +50,10 @@ class Mark:
 class Worksheet:
     table: Table
     submitted: dict[str, Submission]  # by participant's number
-    submissions: tuple[Submission, ...]  # the download's, with their times and members
-    participants: tuple[Participant, ...]
     without_submission: tuple[str, ...]
     warnings: tuple[str, ...]
+    submissions: tuple[Submission, ...] = ()  # the download's, with their times and members
+    participants: tuple[Participant, ...] = ()
 
     def filled(self, marks: Iterable[Mark]) -> bytes:
         """The file to upload: UTF-8 and commas, whatever the worksheet was saved as."""
@@ -141,7 +141,7 @@ def read_worksheet(path: Path, download: Download) -> Worksheet:
         _described(submission, rows[submission], people) for submission in download.submissions
     )
     warnings = tuple(_warnings(table, submitted, download))
-    return Worksheet(table, submitted, submissions, tuple(people.values()), absent, warnings)
+    return Worksheet(table, submitted, absent, warnings, submissions, tuple(people.values()))
 
 
 def _described(submission: Submission, rows: list[Row], people: dict[str, Participant]) -> Submission:

@@ -80,9 +80,8 @@ def _roots(entries: list[Entry]) -> set[tuple[str, ...]]:
 
 
 def _submission(student: str, files: list[Entry], group: str, row: _Row | None) -> Submission:
-    late = [entry.parts[-1] for entry in work_among(files) if _LATE.match(entry.parts[-1])]
-    doubts = (f"ILIAS marks {late[0]} as handed in late",) if late else ()
-    submission = Submission(student, student, doubts, late=bool(late), group=group)
+    late = any(_LATE.match(entry.parts[-1]) for entry in work_among(files))
+    submission = Submission(student, student, late=late, group=group)
     if not (user := _USER.fullmatch(student)):
         return submission
     person = replace(row.person if row else _person(user["names"]), group=group, lms_id=user["id"])

@@ -104,14 +104,10 @@ def test_every_member_of_an_ilias_team_gets_its_work(source):
 
 
 @pytest.mark.parametrize("prefix", ["Verspaetete Abgabe - ", "Late Submission - ", "Late_Submission_-_"])
-def test_a_late_file_in_ilias_is_a_doubt(tmp_path, prefix):
+def test_a_late_file_in_ilias_is_known_as_late(tmp_path, prefix):
     names = [f"B/Abgaben/{ERIKA}/{prefix}blatt1.ipynb", f"B/Abgaben/{MAX}/Abgabe - blatt1.ipynb"]
     on_time, late = listed(tmp_path, names).submissions
-    assert on_time.doubts == ()
-    assert (late.name, late.doubts) == (
-        "Erika Mustermann",
-        (f"ILIAS marks {prefix}blatt1.ipynb as handed in late",),
-    )
+    assert (on_time.late, late.late, late.name, late.doubts) == (False, True, "Erika Mustermann", ())
 
 
 @pytest.mark.parametrize(("folder", "counter"), [("", ""), ("Hausaufgaben/", ""), ("", "[1]_")])

@@ -108,3 +108,21 @@ def test_a_cell_of_any_shape_is_read_or_refused_with_a_cause(fields):
         assert "cell 1" in error.cause
     else:
         assert "\r" not in cell.source + cell.id + cell.grade_id
+
+
+def test_photos_and_printed_output_are_kept_for_marking():
+    jpeg = base64.b64encode(b"\xff\xd8\xff\xe0").decode()
+    outputs = [
+        {"output_type": "stream", "text": ["\x1b[1ma\n", "b\n"]},
+        {"output_type": "display_data", "data": {"image/png": png(), "text/plain": "<Figure>"}},
+        {"output_type": "execute_result", "data": {"text/plain": "0.5"}},
+        {"output_type": "error", "ename": "KeyError", "evalue": "1"},
+    ]
+    cells = [
+        {"cell_type": "markdown", "source": "", "attachments": {"a.jpg": {"image/jpeg": jpeg}}},
+        {"cell_type": "code", "source": "", "outputs": outputs},
+        *[{"cell_type": "code", "source": "", "outputs": [{"text": "x" * 5000}]}] * 60,
+    ]
+    photo, code, *long = read({"cells": cells})
+    assert (photo.pictures, code.pictures, code.printed) == ((jpeg,), (png(),), "a\nb\n0.5\nKeyError: 1\n")
+    assert (len(long[0].printed), long[-1].printed) == (2001, "")

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from coursekit.collect import File, Unreadable, limits, pick_notebook
+from coursekit.collect import File, Unreadable, alternatives, limits, pick_notebook
 from tests.coursekit.collect.made_up import identify, notebook, pick, zipped
 
 SOLVED = notebook("x = 1")
@@ -173,3 +173,13 @@ def test_a_zip_with_any_byte_changed_gives_the_true_notebook_or_a_cause(byte):
         except Unreadable:
             results.add("refused")
     assert results == {"x = 1", "refused"}
+
+
+def test_each_other_version_can_be_graded_on_its_own():
+    inner = zipped({"blatt1.ipynb": EARLIER, "copy.ipynb": EARLIER, "data.csv": b"1"})
+    files = [File("a.zip", inner), File("blatt1.ipynb", BLANK), File("z.ipynb", SOLVED)]
+    found = alternatives(files, "blatt1", identify)
+    picked = [pick_notebook(other, "blatt1", identify) for other in found]
+    assert [(one.file, one.doubts) for one in picked] == [("a.zip/copy.ipynb", ()), ("blatt1.ipynb", ())]
+    assert "a.zip/data.csv" in [file.name for file in found[1]]
+    assert alternatives(files[:1], "blatt1", identify) == []
