@@ -177,7 +177,7 @@ def test_a_zip_with_any_byte_changed_gives_the_true_notebook_or_a_cause(byte):
 
 def test_each_other_version_can_be_graded_on_its_own():
     inner = zipped({"blatt1.ipynb": EARLIER, "copy.ipynb": EARLIER, "data.csv": b"1"})
-    files = [File("a.zip", inner), File("blatt1.ipynb", BLANK), File("z.ipynb", SOLVED)]
+    files = [File("a.zip", inner), File("blatt1.ipynb", BLANK), File("z.ipynb", SOLVED, 2e9)]
     found = alternatives(files, "blatt1", identify)
     picked = [pick_notebook(other, "blatt1", identify) for other in found]
     assert [(one.file, one.doubts) for one in picked] == [("a.zip/copy.ipynb", ()), ("blatt1.ipynb", ())]
