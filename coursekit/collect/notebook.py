@@ -26,11 +26,11 @@ _UNENCODABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def read_cells(file: File) -> tuple[Cell, ...]:
-    raw_cells = _raw_cells(file)
-    limits.check_count(len(raw_cells), limits.CELLS, f"cells in {file.name}", "Zellen")
+    stored = raw_cells(file)
+    limits.check_count(len(stored), limits.CELLS, f"cells in {file.name}", "Zellen")
     cells = []
     room, text_room = limits.PICTURE_CHARACTERS, limits.PRINTED_CHARACTERS
-    for number, raw in enumerate(raw_cells, start=1):
+    for number, raw in enumerate(stored, start=1):
         kind = _KINDS.get(_text(_get(raw, "cell_type")).strip().lower())
         source = _get(raw, "input") if _get(raw, "source") is None else raw["source"]
         # Skipping a broken cell could cost its points without a word.
@@ -52,7 +52,7 @@ def read_cells(file: File) -> tuple[Cell, ...]:
     return tuple(cells)
 
 
-def _raw_cells(file: File) -> list[Any]:
+def raw_cells(file: File) -> list[Any]:
     try:
         notebook = json.loads(formats.as_unicode(file.data).rstrip("\0\x1a"), strict=False)
     except json.JSONDecodeError as error:
