@@ -5,6 +5,7 @@ Seed it with `keras.utils.set_random_seed(0)` before building a model.
 
 import logging
 import os
+from importlib.util import find_spec
 
 # TensorFlow reads these once, while it is being imported.
 os.environ["KERAS_BACKEND"] = "tensorflow"
@@ -14,6 +15,13 @@ os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
 # The course's networks are so small that threads cost more than they bring.
 os.environ.setdefault("TF_NUM_INTEROP_THREADS", "1")
 os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
+
+if not (find_spec("tensorflow") and find_spec("keras")):
+    raise ModuleNotFoundError(
+        "Zum Trainieren brauchen Sie TensorFlow und Keras. Unter „Erste Schritte“ steht, wie Sie beide "
+        "installieren. Lesen können Sie das Kapitel auch so: Alle Ausgaben stehen schon darin.",
+        name="tensorflow",
+    )
 
 import keras
 import tensorflow as tf

@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from coursekit.book.execution import EVALKIT
+from coursekit.book.stored import EVALKIT
 from coursekit.files import files_in, replacing
 
 NAME = "modelle-bewerten"

@@ -10,7 +10,7 @@ from coursekit.errors import CourseError
 
 
 def build(course: Course) -> Path:
-    """Execute the chapters that the cache does not hold, and return the site's folder."""
+    """Run the chapters whose outputs are neither stored nor cached, and return the site's folder."""
     return _run_sphinx(course, course.site)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 # Jupyter replaces the bare `python` of this folder's kernel.json with `sys.executable`.
 OWN_KERNELS = str(Path(__file__).with_name("jupyter"))
+KERNELSPEC = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
 def prefer_own_kernel() -> None:

@@ -13,8 +13,8 @@ from mdit_py_plugins.colon_fence import colon_fence_plugin
 from myst_parser.mdit_to_docutils.base import default_slugify
 from nbformat import NotebookNode, from_dict, v4
 
+from coursekit.book.kernel import KERNELSPEC
 from coursekit.book.quiz import parse_quiz
-from coursekit.book.refresh import KERNELSPEC
 from coursekit.errors import CourseError
 
 MARKDOWN = MarkdownIt("commonmark").use(colon_fence_plugin)

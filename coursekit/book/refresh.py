@@ -10,28 +10,32 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from coursekit.book.kernel import prefer_own_kernel
+from coursekit.book.kernel import KERNELSPEC, prefer_own_kernel
+from coursekit.book.stored import NO_TENSORFLOW, STAMP, Outputs, read_chapter
 from coursekit.course import Course
 from coursekit.errors import CourseError
 from coursekit.files import write_atomically
 
 CELL_SECONDS = 900
-KERNELSPEC = {"display_name": "Python 3", "language": "python", "name": "python3"}
 MACHINE_SPECIFIC = re.compile(r"site-packages|ipykernel_\d+| at 0x[0-9a-fA-F]+|/(?:home|Users|tmp)/\S+")
 
 
 def refresh(course: Course) -> None:
     for path in sorted(course.root.glob("chapters/*.ipynb")):
-        print(path.relative_to(course.root), flush=True)
-        refresh_notebook(path)
+        chapter = read_chapter(path)
+        if chapter.lacks_tensorflow and chapter.outputs is Outputs.CURRENT:
+            print(f"{path.relative_to(course.root)} is current, and not run without TensorFlow")
+        else:
+            print(path.relative_to(course.root), flush=True)
+            refresh_notebook(path)
 
 
 def refresh_notebook(path: Path) -> None:
     """Execute a notebook in its folder and store the outputs. On a fault the file stays as it was."""
-    try:
-        notebook = nbformat.read(path, as_version=4)
-    except (OSError, ValueError, nbformat.ValidationError) as error:
-        raise CourseError(f"cannot read {path.name}: {str(error).splitlines()[0]}") from error
+    chapter = read_chapter(path)
+    if chapter.lacks_tensorflow:
+        raise CourseError(f"{path.name} needs {NO_TENSORFLOW}")
+    notebook = chapter.notebook
     notebook.metadata["kernelspec"] = KERNELSPEC
     _execute(notebook, path)
     if fault := next(output_faults(notebook, path.resolve().parent.parent), None):
@@ -39,6 +43,7 @@ def refresh_notebook(path: Path) -> None:
     notebook.metadata["language_info"] = {"name": "python", "pygments_lexer": "ipython3"}
     for cell in notebook.cells:
         cell.metadata.pop("execution", None)
+    notebook.metadata[STAMP] = chapter.stamp()
     write_atomically(path, f"{nbformat.writes(notebook)}\n".encode())
 
 

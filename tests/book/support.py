@@ -10,7 +10,8 @@ import yaml
 from bs4 import BeautifulSoup
 from nbformat import v4
 
-from coursekit.book.refresh import KERNELSPEC
+from coursekit.book.kernel import KERNELSPEC
+from coursekit.book.stored import STAMP, read_chapter
 
 ROOT = Path(__file__).parents[2]
 LAPTOP = {"width": 1366, "height": 850}
@@ -66,6 +67,16 @@ def notebook(*cells):
 def write_notebook(path, *cells):
     path.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(notebook(*cells), path)
+    return path
+
+
+def store(path, printed=""):
+    """Stamps a notebook as `course refresh` does, as if its first code cell had printed this."""
+    chapter = read_chapter(path)
+    first = next(cell for cell in chapter.notebook.cells if cell.cell_type == "code")
+    first.outputs = [v4.new_output("stream", text=printed)]
+    chapter.notebook.metadata[STAMP] = chapter.stamp()
+    nbformat.write(chapter.notebook, path)
     return path
 
 

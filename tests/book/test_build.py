@@ -12,8 +12,7 @@ import nbformat
 import pytest
 import yaml
 
-from coursekit.book.execution import fingerprint
-from tests.book.support import ROOT, code, read_html, run_python, write_notebook
+from tests.book.support import ROOT, code, read_html, run_python, store, write_notebook
 
 TITLE = 'Kurs <b>fett</b> & "mehr"'
 AUTHOR = "<i>Erika</i> & Co"
@@ -25,6 +24,8 @@ CHAPTER = [
     code("from myst_nb import glue\nglue('ergebnis', str(6 * 7), display=False)", "remove-cell"),
     code("import matplotlib.pyplot as plt\nplt.plot([1, 2]);", mystnb={"image": {"alt": "Eine Linie"}}),
 ]
+TRAINING = "if False:\n    import tensorflow\nprint('Frisch', 'gelaufen')"
+READING = "from pathlib import Path\nprint(*map(Path.read_text, Path().glob('*.csv')))"
 
 
 class SmallCourse:
@@ -34,7 +35,7 @@ class SmallCourse:
         self.environment = os.environ | {
             "PATH": os.defpath,
             "JUPYTER_PATH": str(root / ".jupyter"),
-            "PYTHONPATH": str(self.evalkit.parent),
+            "PYTHONPATH": os.pathsep.join(map(str, [self.evalkit.parent, ROOT])),
         }
 
     def configure(self, **settings):
@@ -50,8 +51,9 @@ class SmallCourse:
         toc = {"format": "jb-book", "root": "chapters/start", "chapters": [{"file": name} for name in names]}
         (self.root / "_toc.yml").write_text(yaml.dump(toc))
 
-    def build(self):
-        statements = "from coursekit.book.build import build; assert build(course) == course.site"
+    def build(self, without=()):
+        statements = f"import sys; sys.modules.update(dict.fromkeys({without})); "
+        statements += "from coursekit.book.build import build; assert build(course) == course.site"
         return run_python(statements, self.root, env=self.environment)
 
     def runs(self):
@@ -81,7 +83,9 @@ def built(tmp_path_factory):
     foreign.parent.mkdir(parents=True)
     foreign.write_text(json.dumps({"argv": ["false"], "display_name": "Other", "language": "python"}))
     course.configure()
-    course.list_pages("chapters/kapitel")
+    store(write_notebook(course.root / "chapters/netz.ipynb", "# Netz", code(TRAINING)), "Gespeichert")
+    store(write_notebook(course.root / "chapters/daten.ipynb", "# Daten", code(READING)), "Alte Daten")
+    course.list_pages("chapters/kapitel", "chapters/netz", "chapters/daten")
     result = course.build()
     assert result.returncode == 0, result.stderr
     return course
@@ -153,18 +157,42 @@ def test_new_prose_and_settings_show_without_executing(course):
     assert b"Blatt-zwei-Titel" in course.files()["chapters/start.html"]
 
 
-def test_a_changed_evalkit_executes_the_chapters_again(course):
+def shown(course, page):
+    """What the page's one cell printed, which site and ZIP must agree on."""
+    on_site = read_html(course.site / f"chapters/{page}.html").select_one(".cell_output").text.strip()
+    notebook = nbformat.reads(course.files()[f"modelle-bewerten/chapters/{page}.ipynb"].decode(), 4)
+    assert notebook.cells[1].outputs[0].text.strip() == on_site
+    return on_site
+
+
+def test_current_outputs_are_taken_as_stored(built):
+    assert (shown(built, "netz"), shown(built, "daten")) == ("Gespeichert", "Alte Daten")
+
+
+def test_a_changed_evalkit_runs_the_chapters_again_or_names_those_that_cannot(course):
     (course.evalkit / "data/spambase.csv").write_text("changed")
-    assert course.build().returncode == 0
-    assert len(course.runs()) == 2
+    course.list_pages("chapters/kapitel", "chapters/netz")
+    result = course.build(without=["tensorflow"])
+    assert (result.returncode, len(course.runs()), shown(course, "netz")) == (0, 2, "Gespeichert")
+    assert "netz.ipynb: the site shows outputs from another version of evalkit" in result.stderr
+    result = course.build()
+    assert (result.stderr, len(course.runs()), shown(course, "netz")) == ("", 2, "Frisch gelaufen")
 
 
-def test_bytecode_does_not_change_the_fingerprint(tmp_path):
-    (tmp_path / "metrics.py").write_text("a = 1")
-    before = fingerprint(tmp_path)
-    (tmp_path / "__pycache__").mkdir()
-    (tmp_path / "__pycache__/metrics.pyc").write_text("x")
-    assert fingerprint(tmp_path) == before
+def test_changed_data_runs_its_chapter_again(course):
+    for data in ["Erste Zahlen", "Zweite Zahlen"]:
+        (course.root / "chapters/zahlen.csv").write_text(data)
+        assert course.build().returncode == 0
+        assert shown(course, "daten") == data
+    assert len(course.runs()) == 1
+
+
+def test_changed_code_that_needs_a_missing_tensorflow_says_so(course):
+    path = course.root / "chapters/netz.ipynb"
+    path.write_text(path.read_text().replace("Frisch", "Neu"))
+    result = course.build(without=["tensorflow"])
+    assert result.returncode != 0
+    assert "netz.ipynb: the code, data or outputs were changed, and a run needs TensorFlow" in result.stderr
 
 
 def test_a_page_taken_out_of_the_toc_leaves_the_site(course):

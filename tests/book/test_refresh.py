@@ -11,6 +11,7 @@ from nbval.plugin import find_comment_markers, find_metadata_tags
 
 from conftest import TrainedText
 from coursekit.book.refresh import output_faults, refresh_notebook
+from coursekit.book.stored import Outputs, read_chapter
 from coursekit.errors import CourseError
 from tests.book.support import CHAPTERS, ROOT, code, write_notebook
 
@@ -23,6 +24,7 @@ def test_refreshing_twice_gives_the_same_file(tmp_path):
     first = path.read_bytes()
     refresh_notebook(path)
     assert path.read_bytes() == first
+    assert read_chapter(path).outputs is Outputs.CURRENT
     assert [output.text for output in nbformat.read(path, as_version=4).cells[0].outputs] == ["6\n7\n"]
 
 
