@@ -66,7 +66,7 @@ class Plan:
                 "change, or run `course refresh` on a machine with TensorFlow and copy the chapter here."
             )
         self.chapters = chapters
-        before = getattr(env, "taken_as_stored", set())
+        before: set[str] = getattr(env, "taken_as_stored", set())
         now = {page for page, chapter in chapters.items() if _is_taken_as_stored(chapter)}
         vars(env)["taken_as_stored"] = now
         return sorted(((before ^ now) & set(chapters)) | self._forget_runs_on_other_data(app.config))

@@ -4,6 +4,7 @@ import ctypes
 import errno
 import fcntl
 import os
+import re
 import signal
 import sys
 import sysconfig
@@ -12,6 +13,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
+from coursekit.sandbox import quotas
 from coursekit.sandbox.guest.absent import EVALKIT, OPEN_MODULES
 
 # Whatever is not listed fails with EPERM: sockets, new processes, signals, ptrace, chmod, System V IPC ...
@@ -43,10 +45,13 @@ class Confinement:
 
         ctypes.set_errno(0)  # the landlock package takes any earlier errno for its own
         self.files = Ruleset()
-        for path in [files, *_readable(absent, private)]:
-            self.files.allow(path, rules=Access.READ_FILE)
-        for folder in [files, *_python_folders(), EVALKIT]:
-            self.files.allow(folder, rules=Access.READ_DIR)
+        self.readable, self.listable = (
+            [files, *_readable(absent, private)],
+            [files, *_python_folders(), EVALKIT],
+        )
+        _hold_open_on_9p([*self.readable, *self.listable, scratch])
+        self.files.allow(*self.readable, rules=Access.READ_FILE)
+        self.files.allow(*self.listable, rules=Access.READ_DIR)
         use = self.files.restrict_rules & (Access.READ_FILE | Access.WRITE_FILE | Access.TRUNCATE)
         self.files.allow(os.devnull, rules=use)
         # No subfolders, so that the scratch folder is always quick to measure and to empty.
@@ -59,6 +64,27 @@ class Confinement:
         ctypes.set_errno(0)
         self.files.apply()
         self.syscalls.load()
+
+    def wrongly_refused(self) -> Path | None:
+        """For after `apply`. Students would be charged for a library that they cannot import."""
+        for path in [*self.listable, *filter(Path.is_file, self.readable)]:
+            try:
+                os.close(os.open(path, os.O_RDONLY))
+            except PermissionError:
+                return path
+        return None
+
+
+def _hold_open_on_9p(paths: list[Path]) -> None:
+    """A rule sticks to an inode, and 9p (WSL 2's /mnt/c) makes a new one whenever a path is not open."""
+    mounts = Path("/proc/self/mountinfo").read_bytes()
+    devices = {
+        os.makedev(int(a), int(b)) for a, b in re.findall(rb"(?m)^\d+ \d+ (\d+):(\d+) .* - 9p ", mounts)
+    }
+    for path in (path for path in paths if devices and path.stat().st_dev in devices):
+        descriptor = os.open(path, os.O_PATH)
+        fcntl.fcntl(descriptor, fcntl.F_DUPFD, quotas.OPEN_FILES)  # the low numbers are the student's
+        os.close(descriptor)
 
 
 def _python_folders() -> list[Path]:

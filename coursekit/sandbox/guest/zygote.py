@@ -77,16 +77,25 @@ class NoConfinementError(Exception):
 
 
 def _try_out(confinement: Any) -> None:
+    reader, writer = os.pipe()
     if not (pid := os.fork()):
         try:
             confinement.apply()
+            os.write(writer, os.fsencode(confinement.wrongly_refused() or ""))
             os.scandir("/").close()
         except PermissionError as error:
             os._exit(error.filename != "/")
         finally:
             os._exit(1)
+    os.close(writer)
+    with os.fdopen(reader, "rb") as pipe:
+        refused = os.fsdecode(pipe.read())
     if os.waitpid(pid, 0)[1]:
         raise OSError("the kernel does not apply Landlock and seccomp rules")
+    if refused:
+        raise OSError(
+            f"Landlock fails on the file system of {refused}; install below Linux's own home folder"
+        )
 
 
 def _run(home: Path, names: dict[str, Any], confinement: Any, lease: int, guests: list[Guest]) -> None:

@@ -8,6 +8,7 @@ import tempfile
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing.connection import wait
 from typing import Any
 
 import msgpack
@@ -48,6 +49,7 @@ class Process:
     def __init__(self, sandbox: Sandbox, loan: Any = None) -> None:
         """With a `loan`, a second process takes that message and lends the model's functions."""
         self.scratch, self.parent = sandbox.scratch, os.getppid()
+        self.zygote = sandbox.zygote.pid
         (self.lease, lease), (self.channel, channel), (self.trace, trace) = (
             socket.socketpair() for _ in range(3)
         )
@@ -57,6 +59,8 @@ class Process:
             theirs += [borrowing, taking_orders, lending]
         try:
             socket.send_fds(sandbox.control, [b"."], [end.fileno() for end in theirs])
+            # macOS may lose a descriptor that is closed on its way. `control` is readable if the zygote died.
+            wait([self.lease, sandbox.control])
             for end in theirs:
                 end.close()
             self.pids = [int(pid) for pid in self.lease.recv(32).split(b" ")]
@@ -106,12 +110,10 @@ class Process:
             raise self._halt("exit") from None
         cpu = sum(sum(process["cpu_times"][:2]) for process in found)
         threads = found[0]["num_threads"] or 0
-        asleep = all(
-            process["status"] in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED) for process in found
-        )
+        asleep = silent and self._sleeps([process["status"] for process in found], cpu)
         for budget in budgets:
             budget.cpu_used += cpu - self.cpu
-            if silent and asleep:
+            if asleep:
                 budget.waited += TICK
         self.cpu, self.checked = cpu, time.monotonic()
         if threads > quotas.THREADS or self._scratch_is_full():
@@ -120,6 +122,15 @@ class Process:
             raise self._halt("timeout")
         if any(budget.waited > budget.waiting for budget in budgets):
             raise self._halt("waiting")
+
+    def _sleeps(self, statuses: list[str], cpu: float) -> bool:
+        if all(status in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED) for status in statuses):
+            return True
+        # On macOS every process is "running", even the zygote, which only waits. CPU time must tell then.
+        try:
+            return cpu == self.cpu and psutil.Process(self.zygote).status() == psutil.STATUS_RUNNING
+        except psutil.Error:
+            return False
 
     def require_room(self, after_error: bool) -> None:
         """Raises if the disk may have refused what the student's code was entitled to write."""
