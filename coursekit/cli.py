@@ -60,6 +60,11 @@ def _parser() -> Parser:
         return added
 
     command(_init, "make a new course folder").add_argument("folder", metavar="DIR", type=Path)
+    update = command(_update, "bring this release's corrections and additions into the course folder")
+    update.add_argument("sheets", metavar="SHEET", nargs="*", help="published sheets to replace too")
+    for flag, side in (("--keep", "your"), ("--accept", "the new")):
+        purpose = f"settle the conflicts in this file, folder or sheet with {side} text; can be repeated"
+        update.add_argument(flag, metavar="PATH", action="append", default=[], help=purpose)
     command(_build, "build the site into _build/html")
     command(_refresh, "run the chapters and store their outputs")
     release = command(_release, "generate exercises/ from solutions/")
@@ -128,6 +133,12 @@ def _init(options: argparse.Namespace) -> None:
 
     init(options.folder)
     print(f"The course is in {options.folder}. Edit its _config.yml, then run `course build` there.")
+
+
+def _update(options: argparse.Namespace) -> None:
+    from coursekit.commands.update import update
+
+    update(_course(), options.sheets, options.keep, options.accept)
 
 
 def _build(_: argparse.Namespace) -> None:

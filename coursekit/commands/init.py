@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from coursekit.errors import CourseError
-from coursekit.files import files_in
+from coursekit.update.shipped import SOURCES, files_of, save_base, snapshot, template
 
-PARTS = ("_config.yml", "_toc.yml", "nbgrader_config.py", "chapters", "solutions", "exercises")
+PARTS = (*SOURCES, "exercises")
 GITIGNORE = """_build/
 .ipynb_checkpoints/
 
@@ -17,11 +17,7 @@ GITIGNORE = """_build/
 
 
 def init(folder: Path) -> None:
-    package = Path(__file__).parents[1]
-    # The wheel carries the course as `template`; a checkout is one itself.
-    template = package / "template" if (package / "template").is_dir() else package.parent
-    paths = (path for part in PARTS for path in files_in(template / part))
-    files = {folder / path.relative_to(template): path.read_bytes() for path in paths}
+    files = {folder / path: data for path, data in files_of(template(), PARTS).items()}
     if taken := [part for part in PARTS if (folder / part).exists() or (folder / part).is_symlink()]:
         raise CourseError(f"{folder / taken[0]} exists already, and `course init` never overwrites")
     if not (folder / ".gitignore").exists():
@@ -30,3 +26,4 @@ def init(folder: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("xb") as file:
             file.write(data)
+    save_base(folder, snapshot(files_of(template())))
