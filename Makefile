@@ -36,6 +36,7 @@ bench: $(INSTALLED)
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/diagnosis.py
 	$(BIN)/python benchmarks/fairness.py
+	$(BIN)/python benchmarks/copying.py
 
 pin:
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate \

@@ -282,7 +282,7 @@ def test_a_zero_that_moodle_may_skip_is_named(grade, old, named):
 def test_the_worksheet_tells_members_times_and_extensions(grade):
     late, extended = (
         "Zur Bewertung abgegeben - 2 Tage zu spät",
-        "Abgabeverlängerung bis: Freitag, 4. Dezember 2026, 12:00 - ",
+        "Verlängertes Abgabeende bis: Freitag, 4. Dezember 2026, 12:00 - ",
     )
     more = [
         {"matriculation": "0017", "handed_in": "Montag, 1. März 2027, 08:05", "status": late},
