@@ -67,6 +67,8 @@ def _parser() -> Parser:
         update.add_argument(flag, metavar="PATH", action="append", default=[], help=purpose)
     command(_build, "build the site into _build/html")
     command(_refresh, "run the chapters and store their outputs")
+    new = command(_new, "make a small working sheet to edit")
+    new.add_argument("sheet", metavar="SHEET", help="such as blatt8")
     release = command(_release, "generate exercises/ from solutions/")
     release.add_argument("sheets", metavar="SHEET", nargs="*", help="default: all")
     check = command(_check, "prove that the sheets' tests are fair and that no solution is published")
@@ -151,6 +153,12 @@ def _refresh(_: argparse.Namespace) -> None:
     from coursekit.commands.refresh import refresh
 
     refresh(_course())
+
+
+def _new(options: argparse.Namespace) -> None:
+    from coursekit.commands.new import new
+
+    new(_course(), options.sheet)
 
 
 def _release(options: argparse.Namespace) -> None:

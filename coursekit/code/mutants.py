@@ -5,7 +5,7 @@ import builtins
 import copy
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from types import CodeType
 from typing import Any
@@ -61,13 +61,18 @@ class Change:
     new: Any  # a node, or several statements
     is_slip: bool
 
-    def make(self) -> None:
+    @contextmanager
+    def made(self) -> Iterator[None]:
         news = self.new if isinstance(self.new, list) else [self.new]
         news = [ast.fix_missing_locations(ast.copy_location(copy.copy(node), self.old)) for node in news]
         siblings, at = getattr(self.parent, self.field), self.index
         setattr(
             self.parent, self.field, news[0] if at is None else [*siblings[:at], *news, *siblings[at + 1 :]]
         )
+        try:
+            yield
+        finally:
+            setattr(self.parent, self.field, siblings)
 
 
 def mutants(definition: Statement) -> Iterator[Mutant]:
@@ -75,6 +80,18 @@ def mutants(definition: Statement) -> Iterator[Mutant]:
     if not isinstance(definition.node, ast.FunctionDef) or definition.code is None:
         return
     tree = copy.deepcopy(definition.node)
+    changes = changes_in(tree)
+    for group in (*_repeated(changes), *([change] for change in changes)):
+        with ExitStack() as undo, suppress(SyntaxError, ValueError, TypeError):  # a `break` has left its loop
+            for change in group:
+                undo.enter_context(change.made())
+            yield Mutant(
+                compile_statement(tree, definition.code.co_filename), group[0].old.lineno, group[0].is_slip
+            )
+    yield from _parameters_for_globals(tree, definition)
+
+
+def changes_in(tree: ast.AST) -> list[Change]:
     variables = [node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)]
     variables += [n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
     variables = list(dict.fromkeys(variables))
@@ -83,16 +100,7 @@ def mutants(definition: Statement) -> Iterator[Mutant]:
         for parent, field, index, node in _places(tree)
         for new, is_slip in _changes(node, parent, variables)
     ]
-    changes.sort(key=lambda change: (not change.is_slip, isinstance(change.old, ast.Name)))
-    for group in (*_repeated(changes), *([change] for change in changes)):
-        with ExitStack() as undo, suppress(SyntaxError, ValueError, TypeError):  # a `break` has left its loop
-            for change in group:
-                undo.callback(setattr, change.parent, change.field, getattr(change.parent, change.field))
-                change.make()
-            yield Mutant(
-                compile_statement(tree, definition.code.co_filename), group[0].old.lineno, group[0].is_slip
-            )
-    yield from _parameters_for_globals(tree, definition)
+    return sorted(changes, key=lambda change: (not change.is_slip, isinstance(change.old, ast.Name)))
 
 
 def _repeated(changes: list[Change]) -> list[list[Change]]:

@@ -13,6 +13,7 @@ from coursekit.faults import HANGS
 from coursekit.judge.examination import Examination, PreparedSheet
 from coursekit.judge.grader import Grader, as_handed_in, open_grader
 from coursekit.judge.pool import Crash
+from coursekit.mutation.advice import advice_on
 from coursekit.publish.feedback import FeedbackWriter
 from coursekit.publish.grades import grade_of
 from coursekit.results.records import Result, TaskResult
@@ -33,6 +34,7 @@ HEADROOM = 5  # a right answer must be this many times as fast as the time limit
 class Findings:
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
     right: int = 0
     wrong: int = 0
     slowest: float = 0.0
@@ -54,7 +56,7 @@ def check_course(course: Course, names: Sequence[str], jobs: int, confined: bool
         found = check_sheet(course, name, jobs, confined)
         tried = f"{found.right} right answers (slowest {found.slowest:.2f} s) and {found.wrong} wrong ones"
         print(f"{name}: FAILED" if found.problems else f"{name}: ok, with the blank sheet, {tried}")
-        for line in (*found.problems, *(f"note: {note}" for note in found.notes)):
+        for line in (*found.problems, *(f"note: {note}" for note in found.notes), *found.advice):
             print(indent(line, "  "))
         sound = sound and not found.problems
     leaks = _leaks(course, names)
@@ -83,6 +85,7 @@ def check_sheet(course: Course, name: str, jobs: int, confined: bool) -> Finding
             else:
                 findings.problems += _blank_sheet(course, grader)
             _known_answers(course, grader, findings)
+            findings.advice += advice_on(grader, confined)
     except CourseError as error:
         findings.problems.append(str(error).removeprefix(f"{name}: "))
     return findings

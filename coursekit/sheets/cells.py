@@ -64,6 +64,10 @@ class SheetCell:
         lines = (line for line, secret in self._lines() if secret)
         return "\n".join(line for line in lines if not any(marker in line for marker in markers))
 
+    @property
+    def secret_line_numbers(self) -> set[int]:
+        return {number for number, (_, secret) in enumerate(self._lines(), 1) if secret}
+
     def _lines(self) -> list[tuple[str, bool]]:
         whole = self.is_solution and SOLUTION[0] not in self.source
         lines, inside = [], False
