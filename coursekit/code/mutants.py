@@ -97,7 +97,7 @@ def changes_in(tree: ast.AST) -> list[Change]:
     variables = list(dict.fromkeys(variables))
     changes = [
         Change(parent, field, index, node, new, is_slip)
-        for parent, field, index, node in _places(tree)
+        for parent, field, index, node in places(tree)
         for new, is_slip in _changes(node, parent, variables)
     ]
     return sorted(changes, key=lambda change: (not change.is_slip, isinstance(change.old, ast.Name)))
@@ -131,13 +131,13 @@ def _parameters_for_globals(tree: ast.FunctionDef, definition: Statement) -> Ite
             node.id = outer
 
 
-def _places(parent: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, Any]]:
+def places(parent: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, Any]]:
     for field, value in ast.iter_fields(parent):
         for index, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
             if isinstance(node, ast.expr | ast.stmt):
                 yield parent, field, index, node
             if isinstance(node, ast.AST) and not (_is_print(node) or isinstance(node, ast.JoinedStr)):
-                yield from _places(node)
+                yield from places(node)
 
 
 def _changes(node: Any, parent: ast.AST, variables: list[str]) -> Iterator[Replacement]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from types import CodeType
 
-from coursekit.code.mutants import Change, changes_in
+from coursekit.code.mutants import Change, changes_in, places
 from coursekit.code.statements import NOT_PYTHON, file_name
 from coursekit.sheets.cells import SheetCell
 
@@ -43,12 +43,24 @@ class Variant:
 
 
 def variants(cell: SheetCell) -> Iterator[Variant]:
-    """Slips first."""
+    """The most ordinary first."""
     tree = ast.Module([copy.deepcopy(s.node) for s in cell.statements if s.node], [])
     secret = cell.secret_line_numbers
-    for change in changes_in(tree):
+    for change in (*_omissions(tree), *changes_in(tree)):
         is_comment = isinstance(change.old, ast.Expr) and isinstance(change.old.value, ast.Constant)
         # Nobody writes a variable for a number by mistake, and there are very many ways to.
         is_odd = isinstance(change.old, ast.Constant) and isinstance(change.new, ast.Name)
         if change.old.lineno in secret and not is_comment and not is_odd:
             yield Variant(tree, change, file_name(cell.source))
+
+
+def _omissions(tree: ast.Module) -> Iterator[Change]:
+    """A forgotten special case or option. No repair looks for these, since it would have to add them."""
+    for parent, field, index, node in places(tree):
+        if isinstance(node, ast.IfExp):
+            yield from (
+                Change(parent, field, index, node, branch, True) for branch in (node.body, node.orelse)
+            )
+        for keyword in node.keywords if isinstance(node, ast.Call) else ():
+            others = [other for other in node.keywords if other is not keyword]
+            yield Change(parent, field, index, node, ast.Call(node.func, node.args, others), True)
