@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from coursekit.collect import formats, limits
-from coursekit.collect.entries import CHECKPOINTS, ZIP_ERRORS, Entry, list_folder, list_zip, load
+from coursekit.collect.entries import CHECKPOINTS, ZIP_ERRORS, Entry, Whole, list_folder, list_zip, load
 from coursekit.collect.layouts import ilias, moodle, plain, studip
 from coursekit.collect.layouts.layout import Layout
 from coursekit.collect.records import File, Participant, Submission, System, Unreadable
@@ -30,7 +30,7 @@ class Download:
     def __exit__(self, *exception: object) -> None:
         self._opened.close()
 
-    def files(self, submission: Submission) -> tuple[File, ...]:
+    def files(self, submission: Submission, whole: Whole | None = None) -> tuple[File, ...]:
         """Read one student's files. Raises `Unreadable`, which concerns that student alone."""
         entries = self._entries[submission.student]
         limits.check_count(len(entries), limits.ENTRIES, "files", "Dateien")
@@ -45,7 +45,7 @@ class Download:
         limits.check_size("the submission", declared, limits.HANDED_IN_BYTES)
         files, held = [], 0
         for entry in regular:
-            files.append(load(entry))
+            files.append(load(entry, whole))
             held += len(files[-1].data)
             limits.check_size("the submission", held, limits.HANDED_IN_BYTES)
         return tuple(sorted(files, key=lambda file: file.name))

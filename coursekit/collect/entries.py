@@ -25,6 +25,8 @@ DOS_NAMES = "cp850"  # how German Windows, and Stud.IP for Windows, write names 
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # bits of a ZIP entry's flags
 
+Whole = Callable[[str], bool]  # by a file's name
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -79,8 +81,8 @@ def list_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
             yield Entry(parts, kind, info.file_size, _zip_time(info), partial(_unzip, archive, info))
 
 
-def load(entry: Entry) -> File:
-    """All of a notebook or a ZIP, and of any other file just enough to name it."""
+def load(entry: Entry, whole: Whole | None = None) -> File:
+    """All of a notebook, a ZIP or a file that is wanted `whole`, and of any other just enough to name it."""
     try:
         data = entry.read(formats.HEAD_BYTES)
         notebook = formats.is_notebook(entry.name, data)
@@ -89,6 +91,8 @@ def load(entry: Entry) -> File:
                 entry.name, entry.size, limits.NOTEBOOK_BYTES if notebook else limits.HANDED_IN_BYTES
             )
             data = entry.read(entry.size + 1)  # one more, so that a ZIP's checksum is reached
+        elif whole and whole(entry.name) and entry.size <= limits.SIDE_FILE_BYTES:
+            data = entry.read(entry.size + 1)
     except PermissionError as error:
         raise Unreadable(
             f"{entry.name} cannot be opened: {error.strerror}",
@@ -96,7 +100,7 @@ def load(entry: Entry) -> File:
         ) from error
     except ZIP_ERRORS as error:
         raise damaged(entry.name, error) from error
-    return File(entry.name, data, entry.modified)
+    return File(entry.name, data, entry.modified, is_whole=len(data) == entry.size)
 
 
 def damaged(name: str, error: Exception) -> Unreadable:

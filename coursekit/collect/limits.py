@@ -4,6 +4,7 @@ from coursekit.collect.records import Unreadable
 
 MB = 1_000_000
 NOTEBOOK_BYTES = 100 * MB
+SIDE_FILE_BYTES = 20 * MB  # a larger file does not reach the sandbox
 HANDED_IN_BYTES = 200 * MB  # notebooks and ZIPs together, as uploaded
 UNPACKED_BYTES = 500 * MB  # all that the student's ZIPs hold
 ENTRIES = 10_000

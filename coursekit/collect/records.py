@@ -39,6 +39,7 @@ class File:
     name: str
     data: bytes  # all of a notebook or ZIP, the first bytes of anything else
     modified: float = 0.0  # seconds since the epoch; 0 where the source does not tell
+    is_whole: bool = field(default=False, compare=False)  # of anything else
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Cell:
     # Its stored outputs show a run without an error.
     ran_clean: bool = field(default=False, compare=False)
     printed: str = field(default="", compare=False)  # the start of its stored text output
+    notebook: str = ""  # which of the sheet's, if it has several
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from coursekit.collect import formats, limits
-from coursekit.collect.entries import ZIP_ERRORS, damaged, list_zip, load
+from coursekit.collect.entries import ZIP_ERRORS, Whole, damaged, list_zip, load
 from coursekit.collect.records import File, Unreadable
 
 _DIRECTORY_RECORD = b"PK\1\2"
@@ -16,7 +16,8 @@ _DIRECTORY_RECORD = b"PK\1\2"
 class Unpacker:
     """Yields one submission's files one by one. What cannot be opened is noted in `faults`."""
 
-    def __init__(self) -> None:
+    def __init__(self, whole: Whole | None = None) -> None:
+        self._whole = whole
         self.faults: list[Unreadable] = []
         self._entries = 0
         self._bytes = 0
@@ -58,7 +59,7 @@ class Unpacker:
             for entry in list_zip(archive):
                 if entry.kind == "file":
                     with self._noting_faults():
-                        yield load(replace(entry, parts=(file.name, *entry.parts)))
+                        yield load(replace(entry, parts=(file.name, *entry.parts)), self._whole)
 
     @staticmethod
     def _check_entries(count: int) -> None:

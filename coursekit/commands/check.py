@@ -1,6 +1,6 @@
 """`course check`: proves that a sheet's tests are fair both ways, with the grader that students will meet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from textwrap import indent
@@ -11,14 +11,14 @@ from coursekit.course import Course
 from coursekit.errors import CourseError
 from coursekit.faults import HANGS
 from coursekit.judge.examination import Examination, PreparedSheet
-from coursekit.judge.grader import Grader, as_handed_in, open_grader
+from coursekit.judge.grader import Grader, absent_from, as_handed_in, open_grader
 from coursekit.judge.pool import Crash
+from coursekit.judge.work import in_sheets_terms
 from coursekit.mutation.advice import advice_on
 from coursekit.publish.feedback import FeedbackWriter
 from coursekit.publish.grades import grade_of
 from coursekit.results.records import Result, TaskResult
 from coursekit.results.store import Record
-from coursekit.sandbox.guest.absent import absent_libraries
 from coursekit.sandbox.host.sandbox import Sandbox
 from coursekit.sheets.answers import KnownAnswer
 from coursekit.sheets.cells import read_cells
@@ -51,6 +51,8 @@ def check_course(course: Course, names: Sequence[str], jobs: int, confined: bool
     """Prints what it finds, and tells whether all is well."""
     for name in names:
         course.require_sheet(name)
+    for sentence in () if names else course.passed_over:
+        print(f"note: {sentence}")
     sound = True
     for name in names or course.sheets:
         found = check_sheet(course, name, jobs, confined)
@@ -80,6 +82,7 @@ def check_sheet(course: Course, name: str, jobs: int, confined: bool) -> Finding
         findings.problems += faults_in(course, sheet)
         findings.notes += [*_notes(sheet), *notes_on(course, sheet)]
         with open_grader(course, sheet, jobs, confined) as grader:
+            findings.notes += _where_tests_run(grader)
             if is_stale(course, name):
                 findings.problems.append(f"exercises/{name} is out of date; run `course release`")
             else:
@@ -92,17 +95,29 @@ def check_sheet(course: Course, name: str, jobs: int, confined: bool) -> Finding
 
 
 def _notes(sheet: Sheet) -> Iterator[str]:
-    for library in sorted({*LIBRARIES} - {*absent_libraries(sheet.student_imports)}):
-        yield f"the sheet imports {library}, so students can hand their tasks to it"
     if bare := [task.name for task in sheet.tasks if task.step and not task.answers.wrong]:
         yield f"answers.toml has no wrong answers for {', '.join(bare)}, so none are tried or named"
 
 
+def _where_tests_run(grader: Grader) -> Iterator[str]:
+    sheet, inside = grader.prepared.sheet, grader.prepared.inside
+    for library in sorted({*LIBRARIES} - {*absent_from(sheet, inside)}) if sheet.is_native else ():
+        yield f"the sheet imports {library}, so students can hand their tasks to it"
+    if lines := [f"  `{step.cell.grade_id}`: {inside[step]}" for step in sheet.steps if step in inside]:
+        head = "these tests run inside the student's process, where determined code could fool them:"
+        yield "\n".join([head, *lines])
+    yield from (f"`{task}` {cause}" for task, cause in grader.unproven.items())
+
+
 def _examine(
-    prepared: PreparedSheet, cells: Sequence[Cell], tasks: Sequence[Task], sandbox: Sandbox
+    prepared: PreparedSheet,
+    cells: Sequence[Cell],
+    tasks: Sequence[Task],
+    sandbox: Sandbox,
+    files: Mapping[str, bytes] | None = None,
 ) -> tuple[tuple[TaskResult, ...], frozenset[str]]:
     """The results, and all names of mistakes that fit."""
-    examination = Examination(prepared, sandbox, cells)
+    examination = Examination(prepared, sandbox, cells, files)
     results = examination.results(tasks)
     return results, frozenset().union(
         *(v.case.best.assessment.fitting for v in examination.verdicts.values())
@@ -111,16 +126,23 @@ def _examine(
 
 def _blank_sheet(course: Course, grader: Grader) -> list[str]:
     sheet = grader.prepared.sheet
-    cells = as_handed_in(read_cells(course.exercise(sheet.name)))
-    [(_, outcome)] = grader.run([(None, partial(_examine, grader.prepared, cells, sheet.tasks))])
+    released = [as_handed_in(read_cells(path)) for path in course.exercises(sheet.name)]
+    cells = in_sheets_terms(sheet, dict(zip(sheet.notebooks, released, strict=True)))
+    folder = course.exercise(sheet.name).parent
+    files = {
+        name: (folder / name).read_bytes() for name in sheet.side_files.model if (folder / name).exists()
+    }
+    [(_, outcome)] = grader.run([(None, partial(_examine, grader.prepared, cells, sheet.tasks, files=files))])
     if isinstance(outcome, Crash):
         return [f"the blank sheet cannot be graded: {outcome.cause}"]
-    return [f"the blank sheet gets points for `{task.name}`" for task in outcome[0] if task.points]
+    hint = f"; is a solution in {min(files)} not marked with BEGIN SOLUTION?" if files else ""
+    return [f"the blank sheet gets points for `{task.name}`{hint}" for task in outcome[0] if task.points]
 
 
 def _known_answers(course: Course, grader: Grader, findings: Findings) -> None:
     sheet = grader.prepared.sheet
-    trials = [Trial(task, KnownAnswer(("model solution",), ""), True) for task in sheet.tasks if task.step]
+    proven = (task for task in sheet.tasks if task.step and task.name not in grader.unproven)
+    trials = [Trial(task, KnownAnswer(("model solution",), ""), True) for task in proven]
     for task in sheet.tasks:
         if any(entry.edits for entry in task.answers.wrong):
             trials.append(Trial(task, KnownAnswer(("model",), task.answers.model), True))
@@ -129,11 +151,12 @@ def _known_answers(course: Course, grader: Grader, findings: Findings) -> None:
     jobs = ((t, partial(_examine, grader.prepared, _cells_with(sheet, t), [t.task])) for t in trials)
     problems, pages, writer = [], grader.folder / "feedback", FeedbackWriter(course, sheet)
     pages.mkdir(exist_ok=True)
+    seconds = max(course.cpu_seconds, 0 if sheet.is_native else sheet.nbgrader.cell_seconds)
     for number, (trial, outcome) in enumerate(grader.run(jobs)):
         if isinstance(outcome, Crash):
             problem = f"cannot be graded: {outcome.cause}"
         elif trial.is_right:
-            problem = _problem_with_right(outcome[0][0], course.cpu_seconds)
+            problem = _problem_with_right(outcome[0][0], seconds)
             findings.right += 1
             findings.slowest = max(findings.slowest, outcome[0][0].cpu_seconds)
         else:

@@ -117,7 +117,7 @@ class Batch:
     ) -> Iterator[tuple[tuple[Submission, str], Callable[[Sandbox], tuple[Result, Sequence[Cell]]]]]:
         for submission in self.download.submissions:
             try:
-                files = self.download.files(submission)
+                files = self.download.files(submission, self.sheet.takes_file)
             except Unreadable as error:
                 self._save(submission, "", unreadable(error), ())
                 skip()

@@ -13,6 +13,8 @@ from coursekit.sheets.sheet import load_sheet
 def release(course: Course, names: Sequence[str] = ()) -> None:
     for name in names:
         course.require_sheet(name)
+    for sentence in () if names else course.passed_over:
+        print(f"note: {sentence}")
     names, refused = names or course.sheets, {}
     for name in names:
         try:

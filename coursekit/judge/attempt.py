@@ -9,6 +9,7 @@ from typing import Any
 from coursekit.code.scripts import Script
 from coursekit.code.statements import Statement, needed_for
 from coursekit.faults import Fault
+from coursekit.judge.inside import run_inside
 from coursekit.judge.testing import TEST_CPU_SECONDS, Caller, JudgeHung, TestRun, cpu_limit, reset, run_test
 from coursekit.sandbox.host.reports import Stopped
 from coursekit.sandbox.host.session import Runner, Session
@@ -35,8 +36,15 @@ class Attempt:
 class Tests:
     """A sheet's tests in one judge. Each run finds their names and random numbers as the first one did."""
 
-    def __init__(self, sheet: Sheet, main: ModuleType, in_place: Collection[Step], runner: Runner) -> None:
-        self.sheet, self.in_place, self.runner = sheet, in_place, runner
+    def __init__(
+        self,
+        sheet: Sheet,
+        main: ModuleType,
+        in_place: Collection[Step],
+        inside: Collection[Step],
+        runner: Runner,
+    ) -> None:
+        self.sheet, self.in_place, self.inside, self.runner = sheet, in_place, inside, runner
         self.names, self.start = vars(main), dict(vars(main))
         self.randomness: dict[Step, Any] = {}
         self.changing: set[Step] = set()  # those in which a function changed its arguments
@@ -53,9 +61,14 @@ class Tests:
             self.names, self.start, needed_for(reads, (s for s in self.sheet.setup if s.kind == "definition"))
         )
         attempts = []
+        is_inside = any(step in self.inside for step in tested)
         with Session(self.runner, script) as session:
             for step in steps:
-                run = self._run(step, session)
+                if is_inside and step.cell.role != "test":
+                    continue  # the script holds her copy
+                run = (
+                    run_inside(step, session, self.sheet.nbgrader) if is_inside else self._run(step, session)
+                )
                 if step in tested:
                     attempt = Attempt(tested[step], script, run, dict(session.faults))
                     attempts.append(attempt if attempt.passed else self._with_its_work(attempt, session))
@@ -79,6 +92,8 @@ class Tests:
     def _with_its_work(self, attempt: Attempt, session: Session) -> Attempt:
         if name := attempt.task.answers.value:
             with suppress(Stopped):
+                if attempt.task.step in self.inside:
+                    Caller(session, session.budget()).bind(name, self.names)
                 return replace(
                     attempt, value=self.names.get(name), outputs=session.outputs, numbers=session.numbers()
                 )

@@ -86,10 +86,28 @@ class Verdict:
     doubts: tuple[Doubt, ...]
 
 
-def decide(attempts: Sequence[Evidence], points: float, credit: Credit) -> Verdict:
+def decide(
+    attempts: Sequence[Evidence], points: float, credit: Credit, in_order: Evidence | None = None
+) -> Verdict:
+    """`in_order` is what stock nbgrader would see. No test gives other points than there without a doubt."""
     case = Case(attempts, points, credit)
+    if in_order and _overrules(in_order, case):
+        case = Case([in_order], points, credit)
     rule = next(rule for rule in RULES if rule.fits(case))
-    return Verdict(case, rule.name, rule.state, rule.points(case), rule.doubts(case))
+    doubts = rule.doubts(case) + (in_order.doubts if in_order else ())
+    if in_order and (theirs := _given(in_order, points)) != _given(case.own, points):
+        doubts += (doubt("nbgrader-differs", f"{theirs:g}"),)
+    return Verdict(case, rule.name, rule.state, rule.points(case), tuple(dict.fromkeys(doubts)))
+
+
+def _given(attempt: Evidence, points: float) -> float:
+    return points if attempt.passed else attempt.score or 0.0
+
+
+def _overrules(in_order: Evidence, case: Case) -> bool:
+    """It can only take points: the student's code could have forged it."""
+    is_less = _given(in_order, case.points) < _given(case.own, case.points)
+    return is_less and not (in_order.is_untidy or in_order.doubts)
 
 
 def _best(attempts: Sequence[Evidence]) -> Evidence:

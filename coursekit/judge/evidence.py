@@ -44,6 +44,7 @@ class Evidence:
     doubts: tuple[Doubt, ...] = ()  # signs that the cause may be ours, or the answer right after all
     assessment: Assessment = Assessment()
     cpu_seconds: float = 0.0
+    is_untidy: bool = False  # it failed from top to bottom for a reason that the sheet forgives
 
     @property
     def is_worthless(self) -> bool:

@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import combinations
 from types import ModuleType
 
@@ -18,18 +19,21 @@ from coursekit.judge.decide import Verdict, decide
 from coursekit.judge.evidence import Assessment, Evidence
 from coursekit.judge.explain import explain
 from coursekit.judge.functions import assess_function
+from coursekit.judge.in_order import InOrder
+from coursekit.judge.replay import Replay
 from coursekit.judge.values import Ways, Work, assess_value, readings
 from coursekit.judge.written import position_of, task_of_line, written_answer
 from coursekit.results.doubts import doubt
 from coursekit.results.records import TaskResult
 from coursekit.sandbox.host.sandbox import Sandbox
 from coursekit.sandbox.host.session import Loan, Runner, Session
-from coursekit.sheets.mistakes import SLIP
+from coursekit.sheets.mistakes import SLIP, UNNAMED
 from coursekit.sheets.sheet import Sheet, Step, Task
 from evalkit.selfcheck.observe import canonical
 from evalkit.selfcheck.values import TELLING_DIGITS
 
 MAX_MENDS = 2
+HEADROOM = 3
 
 
 @dataclass(frozen=True)
@@ -43,22 +47,68 @@ class PreparedSheet:
     loan: Loan
     catalogues: Mapping[str, Catalogue | Ways]
     in_place: Collection[Step] = ()  # tests of functions that are meant to change their arguments
+    inside: Mapping[Step, str] = field(default_factory=dict)  # tests that run in her process, and why
+    forgives: bool = True  # an untidy notebook, which stock nbgrader does not
+    already_run: Sequence[str] = ()  # those cells of the setup that the sandbox's kernel starts with
+    prelude: Sequence[str] = ()  # the others
 
 
 class Examination:
-    def __init__(self, prepared: PreparedSheet, sandbox: Sandbox, cells: Sequence[Cell]) -> None:
+    def __init__(
+        self,
+        prepared: PreparedSheet,
+        sandbox: Sandbox,
+        cells: Sequence[Cell],
+        files: Mapping[str, bytes] | None = None,
+    ) -> None:
+        """`files` lie beside the notebook; by default the model's copies of those that students edit."""
+        self.prepared, self.inside = prepared, prepared.inside
         self.sheet, self.catalogues, self.cells = prepared.sheet, prepared.catalogues, cells
         self.credit = prepared.credit
         self.code = [cell for cell in cells if cell.kind == "code"]
-        self.notebook = Notebook(self.sheet.frame, [cell.source for cell in self.code])
-        self.runner = Runner(sandbox, prepared.cpu_seconds, prepared.loan)
-        self.tests = Tests(self.sheet, prepared.main, prepared.in_place, self.runner)
+        files = self.sheet.side_files.model if files is None else files
+        self.runner = Runner(sandbox, prepared.cpu_seconds, prepared.loan, files, prepared.prelude)
+        self.tests = Tests(self.sheet, prepared.main, prepared.in_place, self.inside, self.runner)
         self.verdicts: dict[Task, Verdict] = {}
         sys.modules["__main__"] = prepared.main  # where `unittest.main()` looks for tests
 
+    @cached_property
+    def notebook(self) -> Notebook:
+        return Notebook(self.sheet.frame, [cell.source for cell in self.code])
+
     def results(self, tasks: Sequence[Task]) -> tuple[TaskResult, ...]:
-        quick = self._quick(tasks)
-        return tuple(self._result(task, quick.get(task)) for task in tasks)
+        compared = [task for task in tasks if task.step in self.inside or not self.sheet.is_native]
+        in_order = {task: run.evidence(self.prepared.forgives) for task, run in self.replay(compared).items()}
+        open_ = [task for task in tasks if task.step and not self._is_settled(task, in_order.get(task))]
+        quick = self._quick(open_)
+        return tuple(self._result(task, quick.get(task), in_order.get(task), task in open_) for task in tasks)
+
+    def replay(self, tasks: Sequence[Task]) -> dict[Task, InOrder]:
+        """Their tests in the run from top to bottom, unless their notebook is missing."""
+        tested = {task.name: task for task in tasks if task.step}
+        found = {}
+        for run in (
+            Replay(self.sheet, self.runner, self.prepared.already_run).notebooks(self.cells) if tested else ()
+        ):
+            for at, played in enumerate(run):
+                if played.cell.original and (task := tested.get(played.cell.original.grade_id)):
+                    found[task] = InOrder(self.sheet, task, run, at)
+            # What stock nbgrader's time limit allows must not fail in another attempt.
+            slowest = max((each.ran.cpu_seconds for each in run if not each.ran.fault), default=0)
+            seconds = max(self.runner.cpu_seconds, 0 if self.sheet.is_native else HEADROOM * slowest)
+            self.runner = self.tests.runner = replace(self.runner, cpu_seconds=seconds)
+        return found
+
+    def _is_settled(self, task: Task, in_order: Evidence | None) -> bool:
+        """Whether no further attempt could change its points or name its mistake."""
+        if not in_order:
+            return not self._is_handed_in(task)
+        if task.step in self.inside:
+            return in_order.passed or not (in_order.is_untidy or task.name in self.catalogues)
+        return not (in_order.passed or in_order.score or self.prepared.forgives)
+
+    def _is_handed_in(self, task: Task) -> bool:
+        return any(cell.notebook == task.cell.notebook for cell in self.cells)
 
     def own_attempts(self, tasks: Sequence[Task]) -> Iterator[Attempt]:
         """For each task, one that passes if there is any, without a verdict."""
@@ -70,17 +120,27 @@ class Examination:
             yield attempt
 
     def _quick(self, tasks: Sequence[Task]) -> dict[Task, Attempt]:
-        together = [task for task in tasks if task.step and not task.reuses_name]
+        together = [t for t in tasks if t.step and not t.reuses_name and t.step not in self.inside]
+        if not together:
+            return {}
         script = self.notebook.needed(name for task in together for name in task.names)
         return {attempt.task: attempt for attempt in self.tests.attempts(together, script)}
 
-    def _result(self, task: Task, quick: Attempt | None) -> TaskResult:
+    def _result(
+        self, task: Task, quick: Attempt | None, in_order: Evidence | None, is_open: bool
+    ) -> TaskResult:
+        if not self._is_handed_in(task):
+            return TaskResult(task.name, "blank")
         if not task.step:
             return written_answer(task, self.sheet, self.cells)
-        self.verdicts[task] = decide(self._evidence(task, quick), task.points, self.credit)
-        result = explain(task.name, self.verdicts[task])
-        if task.reuses_name and position_of(task, self.code) is None:
-            result = replace(result, doubts=(doubt("shared-name"),))
+        attempts = self._evidence(task, quick) if is_open or not in_order else [in_order]
+        # Inside, further attempts count only for what they grant or name.
+        if in_order and task.step in self.inside and not any(map(_tells_more, attempts)):
+            attempts = [in_order]
+        self.verdicts[task] = decide(attempts, task.points, self.credit, in_order)
+        result = replace(explain(task.name, self.verdicts[task]), inside=task.step in self.inside)
+        if is_open and task.reuses_name and position_of(task, self.code) is None:
+            result = replace(result, doubts=(*result.doubts, doubt("shared-name")))
         fault = result.fault or (result.example and result.example.fault)
         elsewhere = task_of_line(fault, self.sheet, self.notebook.sources) if fault else None
         return replace(result, fault_in=elsewhere.name) if elsewhere and elsewhere is not task else result
@@ -235,3 +295,13 @@ class Examination:
         return (
             [Evidence(lent=causes, assessment=Assessment(1.0))] if reading.fits(canonical(expected)) else []
         )
+
+
+def _tells_more(attempt: Evidence) -> bool:
+    """A function that is right on all probes fails for what only its test sees, and is not nearly right."""
+    found = attempt.assessment
+    return (
+        attempt.passed
+        or bool(found.example)
+        or any(m.example or m.name not in UNNAMED for m in found.mistakes)
+    )

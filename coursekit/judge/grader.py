@@ -5,27 +5,25 @@ import tempfile
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, chdir, contextmanager, redirect_stderr, redirect_stdout
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
-from coursekit.collect import Cell
 from coursekit.course import Course, Credit
 from coursekit.errors import CourseError
-from coursekit.judge.examination import Examination, PreparedSheet
+from coursekit.judge.examination import PreparedSheet
 from coursekit.judge.model import prepare
 from coursekit.judge.pool import Crash, Key, Outcome, in_parallel
+from coursekit.judge.trial import Trial, try_model
+from coursekit.judge.trial import as_handed_in as as_handed_in
 from coursekit.sandbox.guest.absent import absent_libraries
-from coursekit.sandbox.host.sandbox import Sandbox, copy_files
+from coursekit.sandbox.host.sandbox import Kernel, Sandbox, copy_files
 from coursekit.sandbox.jupyter import Printed
-from coursekit.sheets.cells import SheetCell
-from coursekit.sheets.sheet import Sheet
+from coursekit.sheets.boundary import inside_tests
+from coursekit.sheets.sheet import Sheet, Step
 
-PLAIN_DATA_RULE = (
-    "it passes in one process, so its test needs more than plain data from the student's "
-    "(a callback, an object, source code, a file, a figure), or a given cell draws "
-    "random numbers without a seed"
-)
+NOT_PLAIN = "the model solution passes it only there"
 
 
 @dataclass(frozen=True)
@@ -33,6 +31,7 @@ class Grader:
     prepared: PreparedSheet
     sandboxes: Sequence[Sandbox]
     folder: Path
+    unproven: Mapping[str, str] = field(default_factory=dict)  # tasks in which the model fails, and why
 
     def run(
         self, jobs: Iterable[tuple[Key, Callable[[Sandbox], Outcome]]]
@@ -49,57 +48,120 @@ def open_grader(
 ) -> Iterator[Grader]:
     """Refuses a sheet whose model solution loses points here: no grade from it could be trusted."""
     with ExitStack() as stack:
-        setup, hidden = [s.code for s in sheet.setup], [course.root, *private]
-        absent = absent_libraries(sheet.student_imports)
-        sandboxes = []
-        for _ in range(jobs):
-            sandboxes.append(Sandbox(setup, sheet.files, absent, hidden, confined))
-            stack.callback(sandboxes[-1].close)
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="course-")))
         copy_files(sheet.files, folder)
         sys.path.append(str(folder))
         stack.callback(sys.path.remove, str(folder))
+        setup = Setup(sheet, jobs, confined, [course.root, *private], folder)
+        stack.callback(setup.close)
+        inside = inside_tests(sheet)
+        setup.start(inside, next(_head_starts(sheet, inside)))
         with chdir(folder), _quietly():
-            prepared = prepare(sheet, course.cpu_seconds, folder / ".ways")
-        for sandbox in sandboxes:
+            prepared = prepare(sheet, course.cpu_seconds, folder / ".ways", inside)
+        yield setup.proven(prepared)
+
+
+def absent_from(sheet: Sheet, inside: Iterable[Step]) -> list[str]:
+    """The libraries that would do a student's work, unless the sheet needs them in her process."""
+    tests = {module for step in inside for s in step.cell.statements for module in s.imports}
+    return absent_libraries(sheet.student_imports | tests) if sheet.is_native else []
+
+
+class Setup:
+    """Finds the sandboxes in which the model solution passes."""
+
+    def __init__(self, sheet: Sheet, jobs: int, confined: bool, private: list[Path], folder: Path) -> None:
+        self.sheet, self.jobs, self.confined, self.private, self.folder = (
+            sheet,
+            jobs,
+            confined,
+            private,
+            folder,
+        )
+        self.sandboxes: list[Sandbox] = []
+        self.started: object = None
+
+    def start(self, inside: Iterable[Step], cells: tuple[str, ...] | None) -> None:
+        sheet, absent = self.sheet, absent_from(self.sheet, inside)
+        if self.started != (absent, cells):
+            self.close()
+            self.started = absent, cells
+            kernel = None if cells is None else Kernel(_libraries(sheet), cells, sheet.side_files.edited)
+            for _ in range(self.jobs):
+                setup = [s.code for s in sheet.setup]
+                self.sandboxes.append(
+                    Sandbox(setup, sheet.files, absent, self.private, self.confined, kernel)
+                )
+
+    def close(self) -> None:
+        while self.sandboxes:
+            self.sandboxes.pop().close()
+
+    def proven(self, prepared: PreparedSheet) -> Grader:
+        sheet, trials = self.sheet, {}
+        for cells in _head_starts(sheet, prepared.inside):
+            trials[cells] = trial = self._try(prepared, cells)
+            if not (trial.failures or trial.is_refused):
+                break
+        cells = min(trials, key=lambda cells: (len(trials[cells].failures), len(trials[cells].unproven)))
+        trial = trials[cells]
+        moved = {task.step: NOT_PLAIN for task in sheet.tasks if task.step and task.name in trial.not_plain}
+        if moved and cells is None:
+            return self.proven(replace(prepared, inside=moved))
+        if trial.failures:
+            causes = "\n".join(f"the model solution, {cause}" for cause in trial.failures.values())
+            raise CourseError(f"{sheet.name}: {causes}")
+        grader = self._ready(replace(prepared, inside=moved | dict(prepared.inside)), cells)
+        settled = replace(
+            grader.prepared,
+            in_place={sheet.steps[i] for i in trial.changers},
+            forgives=prepared.forgives and (sheet.is_native or not moved),
+        )
+        return replace(grader, prepared=settled, unproven=trial.unproven)
+
+    def _try(self, prepared: PreparedSheet, cells: tuple[str, ...] | None) -> Trial:
+        grader = self._ready(prepared, cells)
+        [(_, outcome)] = grader.run([(None, partial(try_model, grader.prepared, cells is not None))])
+        if isinstance(outcome, Crash):
+            raise CourseError(f"{self.sheet.name}: the model solution cannot be graded: {outcome.cause}")
+        return outcome
+
+    def _ready(self, prepared: PreparedSheet, cells: tuple[str, ...] | None) -> Grader:
+        self.start(prepared.inside, cells)
+        for sandbox in self.sandboxes:
             sandbox.wait_until_ready()
-        yield _proven(Grader(prepared, sandboxes, folder))
+        rest = () if cells is None else [cell.source for cell in self.sheet.setup_cells[len(cells) :]]
+        return Grader(replace(prepared, already_run=cells or (), prelude=rest), self.sandboxes, self.folder)
 
 
-def as_handed_in(cells: Iterable[SheetCell], answers: Mapping[str, str] | None = None) -> list[Cell]:
-    """A sheet's cells as a submission: without hidden tests, and with other code in some answer cells."""
-    sources = {c.grade_id: c.public for c in cells if c.role == "test"} | dict(answers or {})
-    return [Cell(c.kind, sources.get(c.grade_id, c.source), c.id, c.grade_id) for c in cells]  # type: ignore[arg-type]
+def _head_starts(sheet: Sheet, inside: Mapping[Step, str]) -> Iterator[tuple[str, ...] | None]:
+    """The given cells that a kernel might run once for all students, the best choice first; or no kernel.
+
+    Those at the top save the most. None helps where they open a file or a connection, which no fork keeps.
+    All help where a later one needs what the sandbox forbids, such as a download.
+    """
+    whole = tuple(cell.source for cell in sheet.setup_cells)
+    top = takewhile(lambda cell: cell.role == "given", (c for c in sheet.cells if c.kind == "code"))
+    if sheet.is_native and not inside:
+        yield None
+    else:
+        first = whole if sheet.is_native else whole[: len(list(top))]
+        yield from dict.fromkeys([first, (), whole])
+
+
+def _libraries(sheet: Sheet) -> tuple[str, ...]:
+    """To import once for all students, unless a test looks at what is imported."""
+    if any("sys.modules" in cell.source for cell in sheet.cells if cell.role == "test"):
+        return ()
+    own = {
+        Path(name).parts[0].removesuffix(".py")
+        for name in (*sheet.side_files.fixed, *sheet.side_files.edited)
+    }
+    imports = {module for cell in sheet.cells for s in cell.statements for module in s.imports}
+    return tuple(sorted(module for module in imports if module.partition(".")[0] not in own))
 
 
 @contextmanager
 def _quietly() -> Iterator[None]:
     with redirect_stdout(Printed()), redirect_stderr(Printed()), warnings.catch_warnings(action="ignore"):
         yield
-
-
-def _proven(grader: Grader) -> Grader:
-    sheet = grader.prepared.sheet
-    [(_, outcome)] = grader.run([(None, partial(_try_model, grader.prepared))])
-    if isinstance(outcome, Crash):
-        raise CourseError(f"{sheet.name}: the model solution cannot be graded: {outcome.cause}")
-    failures, changers = outcome
-    if failures:
-        raise CourseError(f"{sheet.name}: the model solution fails {'; '.join(failures)}")
-    return replace(grader, prepared=replace(grader.prepared, in_place={sheet.steps[i] for i in changers}))
-
-
-def _try_model(prepared: PreparedSheet, sandbox: Sandbox) -> tuple[list[str], list[int]]:
-    """What fails, and the numbers of the steps in which the model changes its arguments."""
-    sheet = prepared.sheet
-    examination = Examination(replace(prepared, in_place=sheet.steps), sandbox, as_handed_in(sheet.cells))
-    failures = []
-    for attempt in examination.own_attempts([task for task in sheet.tasks if task.step]):
-        test, name = attempt.test, attempt.task.name
-        if test.passed and not attempt.passed:
-            failures.append(f"`{name}`: its test ends in a number, which counts as partial credit")
-        elif not test.passed or test.returned_table:
-            fault = test.fault or next(iter(attempt.faults.values()), None)
-            cause = f"{fault.kind} {fault.message}".strip() if fault else test.error or "it returns a table"
-            failures.append(f"`{name}` ({cause}): {PLAIN_DATA_RULE}")
-    return failures, [i for i, step in enumerate(sheet.steps) if step in examination.tests.changing]

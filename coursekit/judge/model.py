@@ -3,8 +3,9 @@
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import chdir
+from collections.abc import Callable, Collection, Mapping
+from contextlib import chdir, nullcontext, suppress
+from importlib import import_module
 from inspect import signature
 from pathlib import Path
 from types import ModuleType
@@ -22,30 +23,42 @@ from coursekit.sandbox.host.sandbox import copy_files
 from coursekit.sandbox.host.session import Loan
 from coursekit.sandbox.jupyter import run_setup
 from coursekit.sheets.cells import SheetCell
-from coursekit.sheets.sheet import Sheet
+from coursekit.sheets.sheet import Sheet, Step
 from evalkit.selfcheck.observe import canonical, numbers_in
 
 
-def prepare(sheet: Sheet, cpu_seconds: float, memory: Path) -> PreparedSheet:
-    # In a folder of its own, lest a test pass on a file or figure that the model solution left.
-    with tempfile.TemporaryDirectory(prefix="course-") as folder, chdir(folder):
-        copy_files(sheet.files, Path(folder))
-        run = ModelRun(sheet)
-        catalogues = run.catalogues(memory)
+def prepare(sheet: Sheet, cpu_seconds: float, memory: Path, inside: Mapping[Step, str]) -> PreparedSheet:
+    run, catalogues = ModelRun(sheet, inside), {}
+    if sheet.is_native:
+        # In a folder of its own, lest a test pass on a file or figure that the model solution left.
+        with tempfile.TemporaryDirectory(prefix="course-") as folder, chdir(folder):
+            copy_files(sheet.files, Path(folder))
+            catalogues = run.catalogues(memory)
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
+    is_generated = any(cell.is_generated for cell in sheet.cells)
+    forgives = (
+        sheet.notebooks == [""] and not sheet.side_files.edited and (sheet.is_native or not is_generated)
+    )
+    outside = [task.step for task in sheet.tasks if task.step and task.step not in inside]
     main = ModuleType("__main__")
-    # A test may use a module that the answer cell imports.
-    run_setup([s.code for s in (*sheet.setup, *(s for s in sheet.model if s.kind == "import"))], vars(main))
+    if outside or forgives or sheet.is_native:
+        # A test may use a module that the answer cell imports.
+        imports = [s for s in sheet.model if s.kind == "import"]
+        run_setup([s.code for s in (*sheet.setup, *imports)], vars(main), past_errors=not sheet.is_native)
+    for module in {module for step in outside for s in step.cell.statements for module in s.imports}:
+        with suppress(ImportError):  # once, for all judges
+            import_module(module)
     _ = sheet.frame  # so that every judge starts with it, and with the sheet's cells parsed
-    return PreparedSheet(sheet, sheet.credit, cpu_seconds, main, run.loan(), catalogues)
+    loan = run.loan()
+    return PreparedSheet(sheet, sheet.credit, cpu_seconds, main, loan, catalogues, (), inside, forgives)
 
 
 class ModelRun:
     """The whole sheet in one namespace. It also loads the tests' imports and data for all judges."""
 
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
+    def __init__(self, sheet: Sheet, inside: Collection[Step]) -> None:
+        self.sheet, self.inside = sheet, [step.cell for step in inside]
         self.names: dict[str, Any] = {}
         self.tested: dict[str, list[Arguments]] = defaultdict(list)  # by function, in the hidden tests
         self.visible: dict[str, list[Arguments]] = defaultdict(list)
@@ -58,7 +71,8 @@ class ModelRun:
             run_setup([s.code for s in self.sheet.setup], self.names)
             for number, cell in enumerate(self.sheet.cells, 1):
                 where = f"the model solution, cell {number} ({cell.grade_id or 'no grade_id'})"
-                self._run(cell)
+                with suppress(Exception) if cell in self.inside else nullcontext():  # it may need IPython
+                    self._run(cell)
             for task in self.sheet.tasks:
                 where, answers = f"answers.toml, [{task.name}]", task.answers
                 if name := answers.function:
@@ -92,9 +106,10 @@ class ModelRun:
             watched = self._watched(cell, statement)
             originals = {name: self.names[name] for name in watched}
             self.names.update(watched)
-            assert statement.code
-            exec(statement.code, self.names)
-            self.names.update({name: originals[name] for name in watched.keys() - statement.binds})
+            try:
+                exec(statement.code or statement.text, self.names)
+            finally:
+                self.names.update({name: originals[name] for name in watched.keys() - statement.binds})
 
     def _watched(self, cell: SheetCell, statement: Statement) -> dict[str, Callable[..., Any]]:
         """The functions whose calls by this statement are of interest, wrapped to note them."""

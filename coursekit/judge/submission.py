@@ -1,13 +1,13 @@
 """One student's files, from picking the notebook to its result. Runs in a judge."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from coursekit.collect import Cell, File, Unreadable, pick_notebook
+from coursekit.collect import Cell, File, Unreadable
 from coursekit.course import Course
 from coursekit.errors import CourseError
 from coursekit.judge.examination import Examination, PreparedSheet
+from coursekit.judge.work import DEFINITION, in_sheets_terms, pick_work, traits
 from coursekit.results.doubts import doubt
 from coursekit.results.records import Result
 from coursekit.sandbox.host.sandbox import Sandbox
@@ -15,7 +15,6 @@ from coursekit.sheets.cells import read_cells
 
 MAX_CODE_LINES = 20_000
 MAX_CODE_CHARACTERS = 1_000_000
-DEFINITION = re.compile(r"^[ \t]*(def \w+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -26,25 +25,22 @@ class Identifier:
     expected: str
 
     def __call__(self, cells: Sequence[Cell]) -> str | None:
-        found = {
-            trait for cell in cells for trait in (cell.grade_id, cell.id, *DEFINITION.findall(cell.source))
-        }
+        found = traits(cells)
         best = max(self.traits, key=lambda name: (len(found & self.traits[name]), name == self.expected))
         return best if found & self.traits[best] else None
 
 
 def identifier(course: Course, expected: str) -> Identifier:
-    traits = {}
+    known = {}
     for name in course.sheets:
         try:
-            cells = [
-                cell for cell in read_cells(course.solution(name)) if cell.is_solution or cell.has_points
-            ]
+            everything = (cell for path in course.solutions(name) for cell in read_cells(path))
+            cells = [cell for cell in everything if cell.is_solution or cell.has_points]
         except CourseError:
             continue  # a broken draft must not hold up another sheet's grading
         functions = (found for cell in cells if cell.is_solution for found in DEFINITION.findall(cell.source))
-        traits[name] = frozenset({*functions, *(cell.grade_id for cell in cells)} - {""})
-    return Identifier(traits, expected)
+        known[name] = frozenset({*functions, *(cell.grade_id for cell in cells)} - {""})
+    return Identifier(known, expected)
 
 
 def unreadable(error: Unreadable) -> Result:
@@ -54,24 +50,26 @@ def unreadable(error: Unreadable) -> Result:
 def grade_files(
     prepared: PreparedSheet, identify: Identifier, files: Sequence[File], sandbox: Sandbox
 ) -> tuple[Result, Sequence[Cell]]:
-    """The result, and the cells of the notebook that was graded."""
+    """The result, and the cells of the notebooks that were graded."""
     sheet = prepared.sheet
     try:
-        hand_in = pick_notebook(files, sheet.name, identify)
-        code = "\n".join(cell.source for cell in hand_in.cells if cell.kind == "code")
+        work = pick_work(files, sheet, identify)
+        cells = in_sheets_terms(sheet, {name: each.cells for name, each in work.notebooks.items()})
+        code = "\n".join(cell.source for cell in cells if cell.kind == "code")
         if len(code) > MAX_CODE_CHARACTERS or code.count("\n") > MAX_CODE_LINES:
             raise Unreadable(
-                f"{hand_in.file} has over {MAX_CODE_LINES:,} lines "
+                f"{work.name} has over {MAX_CODE_LINES:,} lines "
                 f"or {MAX_CODE_CHARACTERS:,} characters of code",
                 "Ihr Notebook enthält zu viel Code. Haben Sie große Datenmengen in eine Zelle kopiert?",
             )
     except Unreadable as error:
         return unreadable(error), ()
-    tasks = Examination(prepared, sandbox, hand_in.cells).results(sheet.tasks)
-    doubts = [doubt("text", sentence) for sentence in hand_in.doubts]
-    belongs_to = identify(hand_in.cells)
-    if belongs_to not in (None, sheet.name):
-        doubts.append(doubt("other-sheet", hand_in.file, belongs_to, sheet.name))
-    elif belongs_to is None and not any(task.points for task in tasks):
-        doubts.append(doubt("no-sheet", hand_in.file, sheet.name))
-    return Result(tasks, hand_in.file, tuple(doubts), credit=prepared.credit), hand_in.cells
+    tasks = Examination(prepared, sandbox, cells, work.files).results(sheet.tasks)
+    doubts = list(work.doubts)
+    for hand_in in work.notebooks.values():
+        belongs_to = identify(hand_in.cells)
+        if belongs_to not in (None, sheet.name):
+            doubts.append(doubt("other-sheet", hand_in.file, belongs_to, sheet.name))
+        elif belongs_to is None and not any(task.points for task in tasks):
+            doubts.append(doubt("no-sheet", hand_in.file, sheet.name))
+    return Result(tasks, work.name, tuple(doubts), credit=prepared.credit), cells

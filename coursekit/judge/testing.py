@@ -16,7 +16,6 @@ from coursekit.faults import Fault, MachineFault
 from coursekit.sandbox.host.process import Budget
 from coursekit.sandbox.host.reports import RaisedError, Stopped
 from coursekit.sandbox.host.session import Session
-from coursekit.sandbox.jupyter import swap_randomness
 from coursekit.sandbox.wire import NotPlainError
 from coursekit.sheets.sheet import Step
 
@@ -33,12 +32,14 @@ class TestRun:
     score: float | None  # as in nbgrader, a number at the end of the cell is partial credit
     error: str  # the test's own message, for the lecturer alone
     fault: Fault | None  # its message may quote a hidden input
-    hung: bool
     library: str
-    unset: frozenset[str]  # names without an answer: missing, None, or raising NotImplementedError
-    changed_arguments: bool
-    returned_table: bool
     cpu_seconds: float
+    hung: bool = False
+    unset: frozenset[str] = (
+        frozenset()
+    )  # names without an answer: missing, None, or raising NotImplementedError
+    changed_arguments: bool = False
+    returned_table: bool = False
 
 
 @dataclass
@@ -48,7 +49,6 @@ class Caller:
     session: Session
     budget: Budget
     write_back: bool = False  # whether the caller sees changes that a function makes to its arguments
-    shares_randomness: bool = False
     seconds_per_call: float = 0
     fault: Fault | None = None
     unset: set[str] = field(default_factory=set)
@@ -78,12 +78,8 @@ class Caller:
         if self.session.process is None:
             raise Stopped(self.fault or Fault("exit"))
         try:
-            if self.shares_randomness:
-                self.session.swap_randomness(swap_randomness(None), self.budget)
             returned = self.session.call(name, args, kwargs, self.budget, self.seconds_per_call)
             self.library, printed = self.session.library or self.library, self.session.printed
-            if self.shares_randomness:
-                swap_randomness(self.session.swap_randomness(None, self.budget))
         except NotPlainError as error:
             raise TypeError(f"only plain data can be passed to `{name}`, not a {error}") from None
         except Stopped as stopped:
@@ -118,7 +114,7 @@ class StandIn:
 
 
 def run_test(step: Step, session: Session, names: dict[str, Any], write_back: bool) -> TestRun:
-    caller = Caller(session, session.budget(), write_back, "random.seed(" in step.cell.source)
+    caller = Caller(session, session.budget(), write_back)
     passed, hung, value, error = False, False, None, ""
     try:
         session.start()

@@ -9,7 +9,8 @@ from typing import Literal
 from coursekit.lms.spreadsheet import as_text
 from coursekit.results.records import TaskResult
 from coursekit.results.store import Record
-from coursekit.sheets.sheet import TABLE_COLUMNS, Sheet, Task
+from coursekit.sheets.notebooks import TABLE_COLUMNS
+from coursekit.sheets.sheet import Sheet, Task
 
 OLDER_MARKS = "your marks in the formgrader were given for an earlier submission"
 

@@ -104,6 +104,9 @@ def report_page(
         credit=credit,
         grades=grades,
         flagged=[grade for grade in grades if grade.status != "ok"],
+        inside=dict.fromkeys(
+            part.task.name for grade in grades for part in grade.tasks if part.result.inside
+        ),
         absent=absent,
         warnings=warnings,
         graded=len(points),

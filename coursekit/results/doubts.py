@@ -30,6 +30,12 @@ SENTENCES = {
     "older-numpy": "may need an older NumPy than the grader's",
     "other-numpy": "may need another NumPy than the grader's",
     "newer-python": "may need a newer Python than the grader's",
+    "nbgrader-differs": "stock nbgrader, which runs notebook and tests in one go, would give {0} points",
+    "numpy-score": "its test ends in a NumPy number, for which nbgrader gives all points; use float() or `;`",
+    "warning": "fails only by a warning, which nbgrader counts unless IgnorePattern is set",
+    "limit": "meets a limit of the sandbox that stock nbgrader does not have",
+    "missing-part": "{0} was not handed in",
+    "changed-file": "{0} was changed, but the sheet's own copy counts; is it one that students edit?",
     "passed-before": "fails a visible test that passed in the notebook's stored outputs",
 }
 

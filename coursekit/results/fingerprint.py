@@ -35,7 +35,7 @@ def sheet_hash(course: Course, sheet: Sheet, credit: Credit, confined: bool) -> 
     return _hash(
         [
             repr([(cell.source, cell.metadata) for cell in graded]),
-            repr(settings),
+            repr([settings, sheet.nbgrader, sheet.notebooks]),
             *(path.read_bytes() for path in support),
             *(
                 path.read_bytes() if (size := path.stat().st_size) < LARGE_FILE else str(size)

@@ -46,6 +46,7 @@ class TaskResult:
     only_follows: bool = False  # it has no mistake of its own
     doubts: tuple[Doubt, ...] = ()
     cpu_seconds: float = 0.0
+    inside: bool = False  # its test ran in the student's process, where determined code could fool it
 
 
 @dataclass(frozen=True)

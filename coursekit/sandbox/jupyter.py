@@ -3,7 +3,8 @@
 import io
 import os
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any
 
@@ -52,14 +53,21 @@ def display(*values: Any, **options: Any) -> None:
             print(value)
 
 
-def run_setup(setup: Iterable[Any], names: dict[str, Any]) -> None:
-    """Seeded, so that judge and sandbox see the same data, and a submission always gets the same grade."""
+@contextmanager
+def seeded() -> Iterator[None]:
+    """For the setup, so that judge and sandbox see the same data, and a submission always the same grade."""
     random.seed(0)
     np.random.seed(0)
-    names.update(__name__="__main__", get_ipython=Shell, display=display)
-    for code in setup:
-        exec(code, names)
+    yield
     os.register_at_fork(after_in_child=partial(random.setstate, random.getstate()))
+
+
+def run_setup(setup: Iterable[Any], names: dict[str, Any], past_errors: bool = False) -> None:
+    names.update(__name__="__main__", get_ipython=Shell, display=display)
+    with seeded():
+        for code in filter(None, setup):
+            with suppress(Exception) if past_errors else nullcontext():
+                exec(code, names)
 
 
 def swap_randomness(state: Any) -> Any:

@@ -23,6 +23,8 @@ class SheetCell:
     source: str
     id: str
     metadata: dict[str, Any]  # nbgrader's
+    notebook: str = ""  # its name without ending, in a sheet of several
+    is_generated: bool = False  # from AUTOTEST lines
 
     @property
     def grade_id(self) -> str:
@@ -31,6 +33,11 @@ class SheetCell:
     @property
     def is_solution(self) -> bool:
         return bool(self.metadata.get("solution"))
+
+    @property
+    def is_locked(self) -> bool:
+        """Whether grading restores its text."""
+        return not self.is_solution and bool(self.metadata.get("locked") or self.has_points)
 
     @property
     def has_points(self) -> bool:

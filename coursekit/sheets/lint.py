@@ -1,7 +1,5 @@
 """Faults of a sheet that show by reading it."""
 
-import ast
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -13,18 +11,16 @@ from coursekit.sheets.reading import reading
 from coursekit.sheets.sheet import Sheet
 from coursekit.sheets.traces import secret_pictures
 
-IDENTITY = re.compile(
-    r"\b(shares_memory|id)\(|\bis (?:not )?+"
-    r"(?!(None|True|False|bool|int|float|str|list|tuple|dict|set)\b|np\.)\w+"
-)
-
 
 def faults_in(course: Course, sheet: Sheet) -> list[str]:
-    return [*_stray_markers(sheet), *_identity_tests(sheet), *_dead_references(course, sheet)]
+    return [*_stray_markers(sheet), *_dead_references(course, sheet)]
 
 
 def notes_on(course: Course, sheet: Sheet) -> Iterator[str]:
     """What its release does that she may not expect."""
+    yield from course.left_out_of(sheet.name)
+    if edited := sheet.side_files.edited:
+        yield f"students edit {', '.join(edited)}, so their own copy is graded"
     folder = course.root / "solutions" / sheet.name
     for path in sorted(folder.glob("*.ipynb")):
         with suppress(CourseError):
@@ -46,19 +42,13 @@ def _stray_markers(sheet: Sheet) -> Iterator[str]:
         if HIDDEN_TESTS[0] in cell.source and cell.role != "test":
             yield f"cell {number} holds hidden tests, but is not marked as a test cell"
         defined = {name for s in cell.statements if s.kind == "definition" for name in s.binds}
-        if cell.role == "given" and (names := sorted(defined & asked)):
+        if sheet.is_native and cell.role == "given" and (names := sorted(defined & asked)):
             yield f"cell {number} is released whole, but defines `{names[0]}`, which a task asks for"
+    # Such a test may look at a file or a figure, unless the sheet has no answer at all.
+    has_answers = sheet.side_files.edited or any(c.is_solution and c.kind == "code" for c in sheet.cells)
     for task in sheet.tasks:
-        if task.step and not task.names:
+        if task.step and not task.names and not has_answers:
             yield f"`{task.name}` tests no name from an answer cell; is the answer's cell marked as one?"
-
-
-def _identity_tests(sheet: Sheet) -> Iterator[str]:
-    """A test sees copies, so `result is not argument` would hold whatever the student wrote."""
-    for task in (task for task in sheet.tasks if task.step):
-        code = "\n".join(ast.unparse(s.node) for s in task.cell.statements if s.node)
-        if found := IDENTITY.search(re.sub(r"'.*?'|\".*?\"", "''", code)):
-            yield f"`{task.name}` asks for an object's identity (`{found[0]}`), which is more than plain data"
 
 
 def _dead_references(course: Course, sheet: Sheet) -> Iterator[str]:

@@ -8,7 +8,10 @@ from coursekit.course import Course
 from coursekit.errors import CourseError
 from coursekit.files import files_in, write_atomically
 from coursekit.sheets.credit import with_rule
-from coursekit.sheets.sheet import load_sheet
+from coursekit.sheets.notebooks import own_cells
+from coursekit.sheets.settings import CONFIG_FILE, nbgrader_config
+from coursekit.sheets.sheet import Sheet, load_sheet
+from coursekit.sheets.side_files import holds_a_solution
 from coursekit.sheets.traces import remove_traces, secret_pictures
 
 # nbgrader's steps for `generate_assignment`, without the one that needs a database.
@@ -46,10 +49,15 @@ def is_stale(course: Course, name: str) -> bool:
 
 def released_files(course: Course, name: str) -> dict[Path, bytes]:
     source, target = course.solution(name).parent, course.exercise(name)
-    files = {target: _students_notebook(course, name)}
     sheet = load_sheet(course, name)
+    files = {
+        target.with_name(path.name): _students_notebook(course, sheet, path)
+        for path in course.solutions(name)
+    }
     beside = {path for top in sheet.files for path in files_in(top)} - secret_pictures(sheet.cells, source)
     files |= {target.parent / path.relative_to(source): path.read_bytes() for path in sorted(beside)}
+    for path in filter(holds_a_solution, sorted(beside)):
+        files[target.parent / path.relative_to(source)] = _students_file(course, path)
     return files
 
 
@@ -57,22 +65,35 @@ def _present(course: Course, name: str) -> dict[Path, bytes]:
     return {path: path.read_bytes() for path in files_in(course.exercise(name).parent)}
 
 
-def _students_notebook(course: Course, name: str) -> bytes:
+def _students_file(course: Course, path: Path) -> bytes:
+    """With the stub in place of each solution, as in an answer cell."""
     import nbformat
-    from nbgrader import preprocessors
-    from traitlets.config.loader import ConfigFileNotFound, PyFileConfigLoader
+    from nbgrader.preprocessors import ClearSolutions
 
     try:
-        config = PyFileConfigLoader("nbgrader_config.py", str(course.root)).load_config()
-    except ConfigFileNotFound as error:
-        raise CourseError(f"{course.root} has no nbgrader_config.py") from error
+        cell = nbformat.v4.new_code_cell(
+            path.read_text(encoding="utf-8"), metadata={"nbgrader": {"solution": True}}
+        )
+        ClearSolutions(config=nbgrader_config(course)).preprocess(nbformat.v4.new_notebook(cells=[cell]), {})
+    except (ValueError, RuntimeError) as error:
+        raise CourseError(f"nbgrader cannot release {path.relative_to(course.root)}: {error}") from error
+    return str(cell.source).encode()
+
+
+def _students_notebook(course: Course, sheet: Sheet, path: Path) -> bytes:
+    import nbformat
+    from nbgrader import preprocessors
+
+    if not (course.root / CONFIG_FILE).is_file():
+        raise CourseError(f"{course.root} has no {CONFIG_FILE}")
+    config = nbgrader_config(course)
     config.ClearMarkScheme.check_attachment_leakage = False  # they are removed below
-    sheet = load_sheet(course, name)
-    resources: dict[str, Any] = {"nbgrader": {"notebook": name, "assignment": name}}
+    name, cells = sheet.name, own_cells(course, path)
+    resources: dict[str, Any] = {"nbgrader": {"notebook": path.stem, "assignment": name}}
     try:
-        notebook = nbformat.reads(course.solution(name).read_text(encoding="utf-8-sig"), as_version=4)
+        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
         notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
-        for number, (cell, stored) in enumerate(zip(notebook.cells, sheet.cells, strict=True)):
+        for number, (cell, stored) in enumerate(zip(notebook.cells, cells, strict=True)):
             cell.id = stored.id or f"cell-{number}"  # nbformat would draw a random one
             cell.source = with_rule(stored.source, sheet.credit)
         for step in PREPROCESSORS:

@@ -13,14 +13,14 @@ from coursekit.code.statements import Statement, needed_for, split_cell
 from coursekit.code.stubs import code_lines
 from coursekit.course import Course, Credit
 from coursekit.errors import CourseError
-from coursekit.files import LITTER
 from coursekit.sheets.answers import ANSWERS_FILE, Answers, read_answers
-from coursekit.sheets.cells import SheetCell, headings, read_cells
+from coursekit.sheets.cells import SheetCell, headings
 from coursekit.sheets.credit import credit_for
-from coursekit.sheets.points import with_points
+from coursekit.sheets.notebooks import framed, joined, own_cells
+from coursekit.sheets.settings import NbgraderSettings, nbgrader_settings
+from coursekit.sheets.side_files import SideFiles, side_files
 
 POINTS_IN_TITLE = re.compile(r"\s*\([\d,.]+ (?:Punkte?|points?)\)$")
-TABLE_COLUMNS = ("student", "status", "points", "max_points", "note")
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,12 +70,40 @@ class Sheet:
     name: str
     title: str
     cells: tuple[SheetCell, ...]
-    setup: tuple[Statement, ...]  # given code that no answer affects
+    setup_cells: tuple[SheetCell, ...]  # given code that no answer affects
     steps: tuple[Step, ...]
     tasks: tuple[Task, ...]
-    files: tuple[Path, ...]
+    side_files: SideFiles
+    nbgrader: NbgraderSettings
     has_answers_file: bool
     credit: Credit
+
+    @cached_property
+    def setup(self) -> tuple[Statement, ...]:
+        return tuple(s for cell in self.setup_cells for s in cell.statements)
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return self.side_files.tops
+
+    @property
+    def notebooks(self) -> list[str]:
+        """As in `SheetCell.notebook`."""
+        return list(dict.fromkeys(cell.notebook for cell in self.cells))
+
+    @cached_property
+    def is_native(self) -> bool:
+        """Whether it was written for this grader, whose own rules then hold in place of nbgrader's."""
+        imports = (module for cell in self.cells for s in cell.statements for module in s.imports)
+        return any(task.answers != Answers() for task in self.tasks) or any(
+            module.startswith("evalkit.selfcheck") for module in imports
+        )
+
+    def takes_file(self, name: str) -> bool:
+        """Whether a file that is handed in beside the notebook is needed whole."""
+        if self.side_files.edited or not self.is_native:
+            return self.side_files.may_count(name)
+        return name.rpartition("/")[2] in self.side_files.modules
 
     @property
     def max_points(self) -> float:
@@ -118,9 +146,16 @@ class Sheet:
 def load_sheet(course: Course, name: str) -> Sheet:
     course.require_sheet(name)
     path = course.solution(name)
-    cells = with_points(read_cells(path))
-    _validate(cells, f"solutions/{name}")
-    setup = _setup_cells(cells)
+    settings = nbgrader_settings(course, name)
+    notebooks = {each.stem: own_cells(course, each) for each in course.solutions(name)}
+    for stem, own in notebooks.items():
+        _validate(own, f"solutions/{name}" + f"/{stem}.ipynb" * (len(notebooks) > 1))
+    cells = joined({stem: framed(course, settings, own) for stem, own in notebooks.items()})
+    if not any(cell.has_points for cell in cells):
+        raise CourseError(f"solutions/{name}: no cell has points; mark the test cells in nbgrader's toolbar")
+    beside = side_files(path.parent, cells, settings)
+    # No notebook may see another's names, and no given cell the lecturer's copy of a file that students edit.
+    setup = set() if len(notebooks) > 1 or beside.edited else _setup_cells(cells)
     steps = _steps(cells, setup)
     bare = list(_tasks(cells, steps))
     models = {task.name: "\n".join(cell.without_markers for cell in task.answer_cells) for task in bare}
@@ -135,12 +170,13 @@ def load_sheet(course: Course, name: str) -> Sheet:
         )
     return Sheet(
         name=name,
-        title=sheet_title(cells) or name,
+        title=(len(notebooks) == 1 and sheet_title(cells)) or name,
         cells=cells,
-        setup=tuple(s for index in sorted(setup) for s in cells[index].statements),
+        setup_cells=tuple(cells[index] for index in sorted(setup)),
         steps=tuple(steps.values()),
         tasks=tasks,
-        files=support_files(path),
+        side_files=beside,
+        nbgrader=settings,
         has_answers_file=path.with_name(ANSWERS_FILE).exists(),
         credit=credit_for(course, name),
     )
@@ -148,12 +184,6 @@ def load_sheet(course: Course, name: str) -> Sheet:
 
 def sheet_title(cells: tuple[SheetCell, ...]) -> str:
     return next((text for cell in cells if cell.kind == "markdown" for text in headings(cell.public)), "")
-
-
-def support_files(notebook: Path) -> tuple[Path, ...]:
-    """What lies beside the notebook and is released. Not other notebooks, which may hold solutions."""
-    beside = (path for path in notebook.parent.iterdir() if not LITTER.fullmatch(path.name))
-    return tuple(sorted(path for path in beside if path.suffix != ".ipynb" and path.name != ANSWERS_FILE))
 
 
 def _validate(cells: tuple[SheetCell, ...], where: str) -> None:
@@ -165,16 +195,12 @@ def _validate(cells: tuple[SheetCell, ...], where: str) -> None:
             raise CourseError(f"{at}: needs a grade_id of letters, digits, - and _")
         if ids.count(cell.grade_id) > 1:
             raise CourseError(f"{at}: the grade_id `{cell.grade_id}` is used twice")
-        if cell.has_points and cell.grade_id in TABLE_COLUMNS:
-            raise CourseError(f"{at}: `{cell.grade_id}` is a column of grades.csv; choose another grade_id")
         if cell.has_points and not (isinstance(points, int | float) and 0 <= points < math.inf):
             raise CourseError(f"{at}: needs a number of points")
-        if cell.role == "test" and re.search(r"#+ (HASHED )?AUTOTEST", cell.source):
-            raise CourseError(f"{at}: AUTOTEST lines are not supported; write the assertions out")
-        for error in (s.error for s in cell.statements if s.error):
-            raise CourseError(f"{at}: {error.detail} in line {error.line}: {error.message}")
-    if not any(cell.has_points for cell in cells):
-        raise CourseError(f"{where}: no cell has points; mark the test cells in nbgrader's toolbar")
+        # Elsewhere it may be meant, as code to mend; and IPython allows `await` outside a function.
+        for error in (s.error for s in cell.statements if s.error and cell.role == "test"):
+            if not re.search("await|async", error.message):
+                raise CourseError(f"{at}: {error.detail} in line {error.line}: {error.message}")
 
 
 def _setup_cells(cells: tuple[SheetCell, ...]) -> set[int]:
@@ -233,6 +259,8 @@ def _tasks(cells: tuple[SheetCell, ...], steps: dict[int, Step]) -> Iterator[Tas
     title = ""
     answer_cells: list[SheetCell] = []
     for index, cell in enumerate(cells):
+        if cell.notebook != cells[index - 1].notebook:
+            title, answer_cells = "", []
         if cell.kind == "markdown" and (found := headings(cell.public)):
             title = POINTS_IN_TITLE.sub("", found[-1])
         if cell.is_solution:
@@ -242,7 +270,7 @@ def _tasks(cells: tuple[SheetCell, ...], steps: dict[int, Step]) -> Iterator[Tas
             later = (s for c in cells[index:] if c.role != "test" for s in c.statements)
             yield Task(
                 name=cell.grade_id,
-                title=title or cell.grade_id,
+                title=f"{cell.notebook}: {title}" if cell.notebook and title else title or cell.grade_id,
                 points=float(cell.metadata["points"]),
                 cell=cell,
                 answer_cells=tuple(answer_cells),

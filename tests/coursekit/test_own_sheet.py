@@ -124,18 +124,6 @@ def known(kind, name, result):
 @pytest.mark.parametrize(
     ("cells", "answers", "words"),
     [
-        ([solution("a", "def apply(f):", "return f(1)"), graded("t", "assert apply(abs)")], "", "plain data"),
-        ([solution("a", "class A:", "x = 1"), graded("t", "assert A().x")], "", "plain data"),
-        ([DOUBLE, graded("t", "assert 'sum' not in double.__code__.co_names")], "", "plain data"),
-        ([DOUBLE, graded("t", "x = [1]\nassert double(x) is not x")], "", "identity (`is not x`)"),
-        (
-            [
-                solution("a", "def save():", "open('o', 'w').close()"),
-                graded("t", "save()\nopen('o').close()"),
-            ],
-            "",
-            "plain data",
-        ),
         ([DOUBLE, graded("t", "double(0.25)")], "", "partial credit"),
         (
             [DOUBLE, graded("t", "assert double(2) == 5")],
@@ -160,7 +148,6 @@ def test_the_check_names_what_is_unfair(tmp_path, cells, answers, words):
         ([DOUBLE, TEST, TEST], "", "`double` is used twice"),
         ([DOUBLE], "", "no cell has points"),
         ([DOUBLE, graded("t", "assert (")], "", "cell 2: SyntaxError"),
-        ([DOUBLE, graded("t", "### AUTOTEST double(2)")], "", "AUTOTEST"),
         ([DOUBLE, TEST], "[double", "not valid TOML"),
         ([DOUBLE, TEST], "[triple]\nvalue = 'x'", "[triple] is not the grade_id"),
         ([DOUBLE, TEST], TABLE + "hnit = ''", "unknown key `hnit`"),

@@ -1,1 +1,1 @@
-"""What runs inside the sandbox. It never holds a test or an expected value."""
+"""What runs inside the sandbox. It holds no test or expected value, unless a test runs inside."""

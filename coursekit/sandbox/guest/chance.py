@@ -19,8 +19,8 @@ _ticks = itertools.count()
 _slept_ns = 0
 
 
-def install() -> None:
-    """Replaces the operating system's entropy and the time of day, from which generators are seeded."""
+def install(with_clock: bool) -> None:
+    """Replaces the system's entropy, and the time of day unless a test may take the time: both make seeds."""
     seed, sleep = random.Random.seed, time.sleep
 
     def seeded(self: random.Random, a: Any = None, version: int = 2) -> None:
@@ -34,9 +34,10 @@ def install() -> None:
     os.urandom = random._urandom = _entropy.randbytes  # type: ignore[attr-defined]
     random.Random.seed = seeded  # type: ignore[method-assign]
     random.seed = random._inst.seed
-    time.sleep = counted_sleep  # type: ignore[assignment]
-    time.time_ns = lambda: EPOCH_NS + TICK_NS * next(_ticks) + _slept_ns
-    time.time = lambda: time.time_ns() / 1e9
+    if with_clock:
+        time.sleep = counted_sleep  # type: ignore[assignment]
+        time.time_ns = lambda: EPOCH_NS + TICK_NS * next(_ticks) + _slept_ns
+        time.time = lambda: time.time_ns() / 1e9
 
 
 def rewind() -> None:

@@ -20,7 +20,7 @@ from coursekit.sandbox.guest.absent import EVALKIT, OPEN_MODULES
 SYSCALLS = """
 read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 fsync fdatasync ftruncate
 stat fstat lstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64 getcwd
-chdir mkdir mkdirat unlink unlinkat rename renameat renameat2 umask
+chdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 umask
 brk mmap munmap mremap mprotect madvise mbind futex membarrier rseq set_robust_list set_tid_address
 rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall pause alarm setitimer
 clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
@@ -38,7 +38,12 @@ class Confinement:
     """Prepared once, and applied after each fork."""
 
     def __init__(
-        self, scratch: Path, files: Path, absent: Collection[str], private: Collection[Path]
+        self,
+        scratch: Path,
+        files: Path,
+        absent: Collection[str],
+        private: Collection[Path],
+        folders: bool = False,
     ) -> None:
         from landlock import FSAccess as Access
         from landlock import Ruleset
@@ -54,7 +59,8 @@ class Confinement:
         self.files.allow(*self.listable, rules=Access.READ_DIR)
         use = self.files.restrict_rules & (Access.READ_FILE | Access.WRITE_FILE | Access.TRUNCATE)
         self.files.allow(os.devnull, rules=use)
-        # No subfolders, so that the scratch folder is always quick to measure and to empty.
+        if folders:
+            use |= self.files.restrict_rules & (Access.MAKE_DIR | Access.REMOVE_DIR | Access.REFER)
         self.files.allow(scratch, rules=use | Access.READ_DIR | Access.MAKE_REG | Access.REMOVE_FILE)
         self.libc = ctypes.CDLL(None, use_errno=True)
         self.syscalls = _syscall_filter()
@@ -130,7 +136,8 @@ def _syscall_filter() -> Any:
         for mask, value in ((os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR)):
             rules.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, mask, value))
     # Not F_SETOWN, with which a file could send signals.
-    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL, fcntl.F_DUPFD_CLOEXEC):
+    flags_and_copies = (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL, fcntl.F_DUPFD_CLOEXEC)
+    for command in (*flags_and_copies, fcntl.F_GETLK, fcntl.F_SETLK):  # SQLite locks its file
         rules.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))
     for request in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
         rules.add_rule(ALLOW, "ioctl", Arg(1, EQ, request))

@@ -17,7 +17,7 @@ import numpy as np
 
 from coursekit.sandbox.guest import absent, chance
 from coursekit.sandbox.guest.lending import borrowed, dressed
-from coursekit.sandbox.jupyter import Printed, display, swap_randomness
+from coursekit.sandbox.jupyter import Printed, display
 from coursekit.sandbox.wire import (
     ENDLESS_INPUT,
     ENDLESS_OUTPUT,
@@ -31,6 +31,7 @@ from coursekit.sandbox.wire import (
 
 MAX_INPUTS = 100
 MAX_NUMBERS = 500
+MAX_CAUSES = 20
 
 
 class OutOfTime(BaseException):
@@ -44,6 +45,8 @@ class Notebook:
         self.names, self.given, self.lender = names, dict(names), lender
         self.borrowed: dict[str, Any] = {}
         self.in_her_form = False
+        self.complaints = sys.stderr
+        self.is_audited = False
 
     def borrow(self, functions: list[str], in_her_form: bool) -> None:
         assert self.lender is not None
@@ -61,8 +64,33 @@ class Notebook:
                 if callable(own) and not hasattr(own, "is_borrowed"):  # else the name means something else
                     self.names[name] = dressed(function, own) if self.in_her_form else function
 
-    def randomness(self, state: Any) -> Any:
-        return encode(swap_randomness(decode(state)))
+    def cell(self, source: str, seconds: float) -> list[Any]:
+        """Runs it as a kernel would, and interrupts it after that much CPU time."""
+        shell, interrupts = sys.modules["IPython"].get_ipython(), []
+        if not self.is_audited:
+            sys.addaudithook(shell.note_refusal)
+            self.is_audited = True
+
+        def interrupt(*_: object) -> NoReturn:
+            interrupts.append(OutOfTime())
+            raise interrupts[-1]
+
+        assert isinstance(self.complaints, Printed)
+        self.complaints.take()
+        signal.signal(signal.SIGPROF, interrupt)
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        try:
+            shell.run(source)
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+        error = interrupts[0] if interrupts else shell.error
+        was_refused = shell.was_refused or _stems_from_a_refusal(error)
+        return [
+            error is not None and _describe(error),
+            shell.result[:100],
+            self.complaints.take(),
+            was_refused,
+        ]
 
     def rewind(self) -> None:
         chance.rewind()
@@ -107,8 +135,14 @@ class Notebook:
 
 def serve(names: dict[str, Any], judge: int, trace: int, lender: int | None = None) -> NoReturn:
     leave = _trace_the_end(trace)
-    notebook, printed = Notebook(names, lender), Printed(on_flood=lambda: os.write(trace, ENDLESS_OUTPUT))
-    sys.stdout, sys.stderr = printed, Printed()
+    printed = sys.stdout  # the zygote's, which a given cell may have handed to a logger
+    if not isinstance(printed, Printed):
+        printed = sys.stdout = Printed()
+    printed.take()
+    printed.on_flood = lambda: os.write(trace, ENDLESS_OUTPUT)
+    if not isinstance(sys.stderr, Printed):
+        sys.stderr = Printed()
+    notebook = Notebook(names, lender)
     channel = Channel(judge)
     for request, *arguments in channel:
         try:
@@ -145,6 +179,14 @@ def _trace_the_end(trace: int) -> Callable[[int], NoReturn]:
     builtins.input = no_input
     sys.breakpointhook = lambda *args, **kwargs: None
     return leave
+
+
+def _stems_from_a_refusal(error: BaseException | None) -> bool:
+    for _ in range(MAX_CAUSES):
+        if isinstance(error, PermissionError) and error.errno:
+            return True
+        error = None if error is None else error.__cause__ or error.__context__
+    return False
 
 
 def _describe(error: BaseException) -> list[Any]:

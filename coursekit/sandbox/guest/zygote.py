@@ -12,21 +12,30 @@ import signal
 import socket
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from coursekit.sandbox import quotas
+from coursekit.sandbox import quotas, scratch
 from coursekit.sandbox.guest import absent, chance
 from coursekit.sandbox.guest.lending import lend
 from coursekit.sandbox.guest.server import serve
-from coursekit.sandbox.jupyter import Printed, run_setup
+from coursekit.sandbox.jupyter import Printed, run_setup, seeded
 
 READY = b"ready"
 
 Guest = tuple[Callable[..., None], list[int]]  # what a fork runs, and with which descriptors
+
+
+@dataclass(frozen=True)
+class Prepared:
+    home: Path
+    names: dict[str, Any]
+    confinement: Any
+    copied: Collection[Path]  # of the sheet's files
 
 
 def main() -> None:
@@ -35,7 +44,7 @@ def main() -> None:
     try:
         settings = marshal.loads((home / "settings").read_bytes())
         try:
-            names, confinement = _prepare(home, **settings)
+            prepared = _prepare(home, **settings)
         except Exception as error:
             control.sendall(f"{type(error).__name__}: {error}".encode(errors="replace"))
             return
@@ -43,33 +52,43 @@ def main() -> None:
         while fds := socket.recv_fds(control, 1, 6)[1]:
             lease, student, lender = fds[0], fds[1:4], fds[4:]
             guests: list[Guest] = [(serve, student), (lend, lender)] if lender else [(serve, student)]
-            _run(home, names, confinement, lease, guests)
+            _run(prepared, lease, guests)
     finally:
         shutil.rmtree(home, ignore_errors=True)
 
 
 def _prepare(
-    home: Path, setup: list[Any], libraries: list[str], private: list[str], confined: bool
-) -> tuple[dict[str, Any], Any]:
+    home: Path, setup: list[Any], libraries: list[str], private: list[str], confined: bool, kernel: Any
+) -> Prepared:
     confinement = None
     if confined:
         try:
             from coursekit.sandbox.guest.confine import Confinement
 
-            confinement = Confinement(home / "scratch", home / "files", libraries, [*map(Path, private)])
+            hidden = [*map(Path, private)]
+            confinement = Confinement(home / "scratch", home / "files", libraries, hidden, bool(kernel))
             _try_out(confinement)
         except Exception as error:
             raise NoConfinementError(error) from error
     absent.install(libraries)
-    chance.install()
-    sys.path[:0] = [str(home / "files"), str(home / "scratch")]
-    sys.stdout = sys.stderr = Printed()
-    warnings.simplefilter("ignore")
+    chance.install(with_clock=not kernel)
+    sys.stdout, sys.stderr = Printed(), Printed()
     # A module, since dataclasses and doctest look a notebook's names up in `__main__`.
     sys.modules["__main__"] = notebook = ModuleType("__main__")
-    run_setup(setup, vars(notebook))
+    if kernel:
+        from coursekit.sandbox.guest.shell import open_shell
+
+        sys.path.insert(0, "")
+        with seeded():
+            open_shell(notebook, home, kernel["modules"], kernel["cells"])
+        sys.path_importer_cache.clear()
+    else:
+        sys.path[:0] = [str(home / "files"), str(home / "scratch")]
+        warnings.simplefilter("ignore")
+        run_setup(setup, vars(notebook))
+    copied = scratch.worth_copying(home / "files") if kernel else ()
     gc.freeze()  # a collection after the fork would copy every page
-    return vars(notebook), confinement
+    return Prepared(home, vars(notebook), confinement, copied)
 
 
 class NoConfinementError(Exception):
@@ -98,12 +117,11 @@ def _try_out(confinement: Any) -> None:
         )
 
 
-def _run(home: Path, names: dict[str, Any], confinement: Any, lease: int, guests: list[Guest]) -> None:
+def _run(prepared: Prepared, lease: int, guests: list[Guest]) -> None:
     """The processes live as long as the judge holds the lease, so they end even if the judge is killed."""
-    scratch = home / "scratch"
-    for path in (home / "files").iterdir():
-        (scratch / path.name).symlink_to(path)
-    pids = [_fork(guest, scratch, names, confinement) for guest in guests]
+    folder = prepared.home / "scratch"
+    scratch.furnish(folder, prepared.home / "files", prepared.copied)
+    pids = [_fork(guest, folder, prepared.names, prepared.confinement) for guest in guests]
     for descriptor in (descriptor for _, descriptors in guests for descriptor in descriptors):
         os.close(descriptor)
     with socket.socket(fileno=lease) as held, suppress(ConnectionError):
@@ -116,20 +134,16 @@ def _run(home: Path, names: dict[str, Any], confinement: Any, lease: int, guests
             with suppress(ProcessLookupError, PermissionError):
                 kill(pid, signal.SIGKILL)
         os.waitpid(pid, 0)
-    for path in scratch.iterdir():
-        if path.is_dir() and not path.is_symlink():
-            shutil.rmtree(path, ignore_errors=True)
-        else:
-            path.unlink()
+    scratch.empty(folder)
 
 
-def _fork(guest: Guest, scratch: Path, names: dict[str, Any], confinement: Any) -> int:
+def _fork(guest: Guest, folder: Path, names: dict[str, Any], confinement: Any) -> int:
     if pid := os.fork():
         return pid
     try:
         run, descriptors = guest
         os.setsid()
-        os.chdir(scratch)
+        os.chdir(folder)
         quotas.limit_student()
         if confinement:
             confinement.apply()

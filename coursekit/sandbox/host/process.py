@@ -15,7 +15,7 @@ import msgpack
 import psutil
 
 from coursekit.faults import FaultKind, MachineFault
-from coursekit.sandbox import quotas
+from coursekit.sandbox import quotas, scratch
 from coursekit.sandbox.host.sandbox import Sandbox
 from coursekit.sandbox.wire import ENDLESS_INPUT, ENDLESS_OUTPUT, MAX_ITEMS, STOP_SIGNAL, pack
 
@@ -116,7 +116,7 @@ class Process:
             if asleep:
                 budget.waited += TICK
         self.cpu, self.checked = cpu, time.monotonic()
-        if threads > quotas.THREADS or self._scratch_is_full():
+        if threads > quotas.THREADS or scratch.is_full(self.scratch):
             raise self._halt("resources")
         if any(budget.cpu_used > budget.cpu for budget in budgets):
             raise self._halt("timeout")
@@ -148,16 +148,6 @@ class Process:
         except OSError:
             return True
         return not codes or any(-int(code) in OUTSIDE_SIGNALS for code in codes.split())
-
-    def _scratch_is_full(self) -> bool:
-        size = 0
-        with os.scandir(self.scratch) as entries:
-            for count, entry in enumerate(entries):
-                with suppress(OSError):
-                    size += entry.stat(follow_symlinks=False).st_size
-                if count >= quotas.SCRATCH_FILES or size > quotas.SCRATCH_SIZE:
-                    return True
-        return False
 
     def _halt(self, kind: FaultKind) -> Halted:
         if kind != "exit":

@@ -1,7 +1,7 @@
 """Makes faults out of what a student's process reports, none of which can be trusted."""
 
 import builtins
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -37,16 +37,16 @@ class RaisedError(Exception):
 class Stopped(BaseException):
     """The student's code hit a limit or ended its process."""
 
-    def __init__(self, fault: Fault) -> None:
-        self.fault = fault
+    def __init__(self, fault: Fault, frames: Sequence[Frame] = ()) -> None:
+        self.fault, self.frames = fault, frames
 
 
 def raised(report: Any, sources: Mapping[str, str]) -> RaisedError | Stopped:
     try:
         names, message = [str(name)[:100] for name in report[0][:20]], str(report[1])[:300]
-        frames = [(str(file), int(line), str(function)) for file, line, function in report[2][:100]]
     except (TypeError, ValueError, LookupError, OverflowError):
         return Stopped(Fault("exit"))
+    frames = frames_in(report)
     kind: FaultKind = next((KINDS[name] for name in names if name in KINDS), "exception")
     known = _known_exceptions(names)
     # Only a known name is shown, since an invented one could spell out a hidden input.
@@ -59,6 +59,13 @@ def raised(report: Any, sources: Mapping[str, str]) -> RaisedError | Stopped:
     if kind in ("memory", "exit"):
         return Stopped(replace(fault, message=""))
     return RaisedError(fault, nearest, next((name for file, _, name in frames if file in sources), ""))
+
+
+def frames_in(report: Any) -> list[Frame]:
+    try:
+        return [(str(file), int(line), str(function)) for file, line, function in report[2][:100]]
+    except (TypeError, ValueError, LookupError, OverflowError):
+        return []
 
 
 def located(fault: Fault, frames: list[Frame], sources: Mapping[str, str]) -> Fault:

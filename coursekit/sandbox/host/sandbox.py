@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Collection, Iterable
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from types import CodeType
 
@@ -17,7 +18,17 @@ PACKAGE_ROOT = Path(__file__).resolve().parents[3]
 # Needed to load libraries on some machines. Nothing else of the lecturer's environment is passed on.
 MACHINE_VARIABLES = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 NUMERIC_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
+CACHES = ("__pycache__", ".ipynb_checkpoints")
 START = "import sys; sys.path[:] = sys.argv[2:]; from coursekit.sandbox.guest.zygote import main; main()"
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """For a sandbox that runs whole cells as Jupyter does, with the real clock and folders of its own."""
+
+    modules: tuple[str, ...]  # imported once for all students
+    cells: tuple[str, ...]  # run once for all students, in place of the setup
+    withheld: tuple[str, ...]  # those of the sheet's files that each student brings herself
 
 
 class Sandbox:
@@ -28,15 +39,17 @@ class Sandbox:
         absent: Collection[str],
         private: Iterable[Path],
         confined: bool,
+        kernel: Kernel | None = None,
     ) -> None:
         if confined and sys.platform != "linux":
             raise _refusal("that needs Linux")
-        self.files = list(files)
+        self.files, self.withheld = list(files), kernel.withheld if kernel else ()
         self.settings = {
             "setup": list(setup),
             "libraries": list(absent),
             "private": [str(path.resolve()) for path in private],
             "confined": confined,
+            "kernel": kernel and asdict(kernel),
         }
         self._start()
 
@@ -46,10 +59,13 @@ class Sandbox:
         self.wait_until_ready()
 
     def _start(self) -> None:
+        self.is_ready = False
         self.home = Path(tempfile.mkdtemp(prefix="course-")).resolve()
         self.scratch = self.home / "scratch"
         self.scratch.mkdir()
         copy_files(self.files, self.home / "files")
+        for name in self.withheld:
+            (self.home / "files" / name).unlink(missing_ok=True)
         (self.home / "settings").write_bytes(marshal.dumps(self.settings))
         self.control, theirs = socket.socketpair()
         prefixes = (sys.prefix, sys.base_prefix)
@@ -77,11 +93,14 @@ class Sandbox:
         }
 
     def wait_until_ready(self) -> None:
+        if self.is_ready:
+            return
         kind, _, message = self.control.recv(4096).decode(errors="replace").partition(": ")
         if kind == "NoConfinementError":
             raise _refusal(message)
         if kind != "ready":
             raise CourseError(f"the sheet's given cells fail in the sandbox: {kind or 'it ended'}: {message}")
+        self.is_ready = True
 
     def close(self) -> None:
         self.control.close()
@@ -96,7 +115,10 @@ class Sandbox:
 def copy_files(files: Iterable[Path], folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     for path in files:
-        (shutil.copytree if path.is_dir() else shutil.copyfile)(path, folder / path.name)
+        if path.is_dir():  # compiled files could stand in for a withheld module
+            shutil.copytree(path, folder / path.name, ignore=shutil.ignore_patterns(*CACHES))
+        else:
+            shutil.copyfile(path, folder / path.name)
 
 
 def _refusal(cause: str) -> CourseError:

@@ -11,9 +11,9 @@ import psutil
 from coursekit.code.scripts import Script
 from coursekit.code.statements import Statement
 from coursekit.faults import HANGS, Fault, FaultKind, MachineFault
-from coursekit.sandbox import quotas
-from coursekit.sandbox.host.process import Budget, Halted, Process
-from coursekit.sandbox.host.reports import RaisedError, Stopped, located, raised
+from coursekit.sandbox import quotas, scratch
+from coursekit.sandbox.host.process import Budget, Frame, Halted, Process
+from coursekit.sandbox.host.reports import RaisedError, Stopped, frames_in, located, raised
 from coursekit.sandbox.host.sandbox import Sandbox
 from coursekit.sandbox.wire import decode, encode
 
@@ -23,6 +23,7 @@ SMALL_INPUT = 2000  # characters
 LOADING_FACTOR = 3  # all statements together may compute this many times as long as one
 LENDING_FACTOR = 3  # a call into another process takes longer than one within
 MAX_FATAL_STATEMENTS = 12
+GRACE = 1.0  # seconds in which a cell may heed its interrupt
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Runner:
     sandbox: Sandbox
     cpu_seconds: float
     loan: Loan
+    files: Mapping[str, bytes] = field(default_factory=dict)  # her own, beside the notebook
+    prelude: Sequence[str] = ()  # cells of the setup that the sandbox has not run
     hung: dict[str | Statement, FaultKind] = field(default_factory=dict)  # functions and statements
     fatal: dict[tuple[Statement, str, frozenset[str]], Fault] = field(default_factory=dict)
 
@@ -49,6 +52,18 @@ class Returned:
     result: Any
     changed_arguments: Any  # None unless the function changed them
     was_table: bool  # a data frame or the like, of which only the numbers arrived
+
+
+@dataclass(frozen=True)
+class Ran:
+    """What a kernel would show of a cell. After a hidden test has run, any of its texts could quote that."""
+
+    fault: Fault | None = None
+    frames: Sequence[Frame] = ()
+    result: str = ""
+    stderr: str = ""
+    was_refused: bool = False
+    cpu_seconds: float = 0.0
 
 
 def is_small(arguments: Any) -> bool:
@@ -81,6 +96,7 @@ class Session:
             loan = self.runner.loan
             lent = {name: loan.array_parameters.get(name, []) for name in self.script.lent}
             self.process = Process(self.runner.sandbox, lent and [[*map(marshal.dumps, loan.codes)], lent])
+            scratch.place(self.process.scratch, self.runner.files)
             before = len(self.left_out)
             try:
                 self._load()
@@ -101,6 +117,23 @@ class Session:
 
     def run(self, code: CodeType, budget: Budget) -> None:
         self._request(["run", marshal.dumps(code)], budget)
+
+    def run_cell(self, source: str, seconds: float) -> Ran:
+        """Needs a sandbox with a kernel. Raises `Stopped` if the cell ends the process."""
+        budget = Budget(seconds + GRACE, max(seconds, self.budget().waiting))
+        reply, process = self._request(["cell", source, seconds], budget), self.process
+        assert process
+        try:
+            process.measure(budget)
+        except Halted as halted:
+            raise self._stopped(halted) from None
+        match reply:
+            case [report, str(result), str(stderr), bool(was_refused)]:
+                fault = raised(report, self.script.sources).fault if report else None
+                if fault:
+                    self._require_sound_machine_after(fault, process)
+                return Ran(fault, frames_in(report), result, stderr, was_refused, budget.cpu_used)
+        raise self._garbled()
 
     def get(self, name: str, budget: Budget) -> tuple[str, Any]:
         match self._request(["get", name], budget):
@@ -129,11 +162,9 @@ class Session:
     def rewind_chance(self) -> None:
         self._request(["rewind"], self.budget())
 
-    def swap_randomness(self, state: Any, budget: Budget) -> Any:
-        """Sets the global random generators, unless `state` is None, and returns what they were."""
-        return self._decode(self._request(["randomness", encode(state)], budget))
-
     def _load(self) -> None:
+        for source in self.runner.prelude:
+            self.run_cell(source, LOADING_FACTOR * self.seconds)
         if self.script.lent:
             self._request(["borrow", sorted(self.script.lent), self.script.in_her_form], self.budget())
         loading = Budget(LOADING_FACTOR * self.seconds, LOADING_FACTOR * self.budget().waiting)
@@ -198,11 +229,7 @@ class Session:
         try:
             reply = self.process.request(message, *budgets)
         except Halted as halted:
-            self.process = None
-            own = [name for file, _, name in halted.frames if file in self.script.sources and name[0] != "<"]
-            if halted.kind in HANGS:
-                self.runner.hung.update(dict.fromkeys(own, halted.kind))
-            raise Stopped(located(Fault(halted.kind), halted.frames, self.script.sources)) from None
+            raise self._stopped(halted) from None
         match reply:
             case [str(status), content, str(printed), str(library)]:
                 self.printed, self.library = printed[: 2 * quotas.PRINTED_CHARACTERS], library[:100]
@@ -212,15 +239,25 @@ class Session:
                     raise self._error(content, self.process)
         raise self._garbled()
 
+    def _stopped(self, halted: Halted) -> Stopped:
+        self.process = None
+        own = [name for file, _, name in halted.frames if file in self.script.sources and name[0] != "<"]
+        if halted.kind in HANGS:
+            self.runner.hung.update(dict.fromkeys(own, halted.kind))
+        return Stopped(located(Fault(halted.kind), halted.frames, self.script.sources), halted.frames)
+
     def _error(self, report: Any, process: Process) -> RaisedError | Stopped:
         error = raised(report, self.script.sources)
-        if error.fault.detail == "OSError":
-            process.require_room(after_error=True)
         if isinstance(error, Stopped):
             self.close()  # it may still hold the memory that ran out
-            if error.fault.kind == "memory" and psutil.virtual_memory().available < quotas.MEMORY / 4:
-                raise MachineFault("it is short of memory")
+        self._require_sound_machine_after(error.fault, process)
         return error
+
+    def _require_sound_machine_after(self, fault: Fault, process: Process) -> None:
+        if fault.detail == "OSError":
+            process.require_room(after_error=True)
+        if fault.kind == "memory" and psutil.virtual_memory().available < quotas.MEMORY / 4:
+            raise MachineFault("it is short of memory")
 
     def _decode(self, tree: Any) -> Any:
         try:

@@ -1,0 +1,66 @@
+"""A student's notebook as nbgrader runs it: in her order, with the sheet's own tests and locked cells."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from coursekit.collect import Cell
+from coursekit.sheets.cells import SheetCell
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    source: str
+    original: SheetCell | None = None  # None for a cell that she has added
+    handed_in: str = ""  # her text in that place
+
+    @property
+    def is_test(self) -> bool:
+        return bool(self.original and self.original.role == "test")
+
+    @property
+    def is_hers(self) -> bool:
+        return not (self.original and self.original.is_locked)
+
+    @property
+    def is_secret(self) -> bool:
+        return bool(self.original and not self.is_hers and self.original.secret.strip())
+
+
+def arranged(originals: Sequence[SheetCell], cells: Sequence[Cell]) -> list[Placed]:
+    """The code cells. A test that she has deleted stands before the sheet's next cell that she still has."""
+    positions = _positions(originals, cells)
+    at: dict[int, SheetCell] = {}
+    deleted: dict[int, list[SheetCell]] = {}
+    for number, original in enumerate(originals):
+        if number in positions:
+            at[positions[number]] = original
+        elif original.role == "test":
+            later = (positions[other] for other in range(number, len(originals)) if other in positions)
+            deleted.setdefault(next(later, len(cells)), []).append(original)
+    placed = []
+    for position, cell in enumerate([*cells, Cell("raw", "")]):
+        placed += [Placed(test.source, test) for test in deleted.get(position, ())]
+        own = at.get(position)
+        if (own.kind if own and own.grade_id else cell.kind) == "code":
+            placed.append(Placed(own.source if own and own.is_locked else cell.source, own, cell.source))
+    return [each for each in placed if each.source.strip() or each.is_test]
+
+
+def _positions(originals: Sequence[SheetCell], cells: Sequence[Cell]) -> dict[int, int]:
+    """Where each of the sheet's cells stands. Of copies, the last keeps its grade_id, as in nbgrader."""
+    by_grade_id = {cell.grade_id: position for position, cell in enumerate(cells) if cell.grade_id}
+    found = {
+        n: by_grade_id[cell.grade_id] for n, cell in enumerate(originals) if cell.grade_id in by_grade_id
+    }
+    signs: list[Callable[[SheetCell, Cell], bool]] = [
+        lambda original, cell: original.id == cell.id != "",
+        lambda original, cell: original.public.strip() == cell.source.strip() != "",
+    ]
+    for is_copy in signs:  # for cells that never had metadata, or have lost it
+        free = sorted({at for at, cell in enumerate(cells) if not cell.grade_id} - {*found.values()})
+        for number, original in enumerate(originals):
+            copies = (at for at in free if cells[at].kind == original.kind and is_copy(original, cells[at]))
+            if number not in found and (position := next(copies, None)) is not None:
+                found[number] = position
+                free.remove(position)
+    return found

@@ -1,0 +1,88 @@
+"""Runs a submission from top to bottom as stock nbgrader does, with every test inside her process."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from coursekit.code.scripts import Script
+from coursekit.code.statements import file_name
+from coursekit.collect import Cell
+from coursekit.faults import HANGS, Fault
+from coursekit.judge.arrangement import Placed, arranged
+from coursekit.sandbox import scratch
+from coursekit.sandbox.host.reports import Stopped
+from coursekit.sandbox.host.session import MAX_FATAL_STATEMENTS, Ran, Runner, Session
+from coursekit.sheets.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Played:
+    cell: Placed
+    ran: Ran
+    is_cut_short: bool = False  # by a limit of ours that nbgrader does not have
+    may_quote: bool = False  # a hidden test, which its process has seen
+
+
+class Replay:
+    def __init__(self, sheet: Sheet, runner: Runner, already_run: Sequence[str]) -> None:
+        """`already_run` are the cells that each process of the sandbox starts with."""
+        self.sheet, self.already_run = sheet, already_run
+        self.runner = replace(runner, prelude=())
+        self.patience = max(runner.cpu_seconds, 0 if sheet.is_native else sheet.nbgrader.cell_seconds)
+        self.has_hung = self.has_seen_secret = False
+        self.endless: set[tuple[str, str]] = set()  # the functions that have had the whole time
+
+    def notebooks(self, cells: Sequence[Cell]) -> Iterator[list[Played]]:
+        """Each in a new process, which finds the files that the one before has left."""
+        for name in self.sheet.notebooks:
+            if own := [cell for cell in cells if cell.notebook == name]:
+                originals = [cell for cell in self.sheet.cells if cell.notebook == name]
+                yield self._notebook(arranged(originals, own), name == self.sheet.notebooks[-1])
+
+    def _notebook(self, placed: list[Placed], is_last: bool) -> list[Played]:
+        sources = {file_name(cell.source): cell.source for cell in placed if cell.is_hers}
+        played = {cell: Played(cell, Ran()) for cell in self._leading(placed)}
+        for _ in range(MAX_FATAL_STATEMENTS):
+            with Session(self.runner, Script("as written", (), sources)) as session:
+                session.start()
+                run = self._until_the_process_ends(placed, played, session)
+                if session.process:
+                    if not is_last:
+                        self.runner = replace(self.runner, files=scratch.written(session.process.scratch))
+                    return run
+            played[run[-1].cell] = run[-1]  # and start again without it
+        return [*run, *(Played(cell, Ran(Fault("exit")), True) for cell in placed[len(run) :])]
+
+    def _until_the_process_ends(
+        self, placed: Sequence[Placed], left_out: Mapping[Placed, Played], session: Session
+    ) -> list[Played]:
+        run: list[Played] = []
+        for cell in placed:
+            run.append(left_out.get(cell) or self._cell(cell, session))
+            if not session.process:
+                break
+        return run
+
+    def _leading(self, placed: Sequence[Placed]) -> Iterator[Placed]:
+        for cell, source in zip(placed, self.already_run, strict=False):
+            if cell.source.strip() != source.strip() or cell.is_test:
+                return
+            yield cell
+
+    def _cell(self, cell: Placed, session: Session) -> Played:
+        """Only the first endless loop gets nbgrader's long time limit."""
+        self.has_seen_secret |= cell.is_secret
+        seconds = self.runner.cpu_seconds if self.has_hung else self.patience
+        try:
+            ran = session.run_cell(cell.source, seconds)
+        except Stopped as stopped:
+            ran = Ran(stopped.fault, stopped.frames)
+        if ran.fault:
+            session.require_sound_machine()
+        is_cut_short = bool(ran.fault and ran.fault.kind in ("memory", "resources"))
+        if ran.fault and ran.fault.kind in HANGS:
+            functions = {(file, name) for file, _, name in ran.frames if name[0] != "<"}
+            hers = {each for each in functions if each[0] in session.script.sources}
+            is_cut_short = seconds < self.patience and not hers & self.endless
+            self.endless |= set() if is_cut_short else hers
+            self.has_hung = True
+        return Played(cell, ran, is_cut_short, self.has_seen_secret)

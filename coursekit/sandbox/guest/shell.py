@@ -1,0 +1,135 @@
+"""IPython's shell in place of a Jupyter kernel: it runs whole cells, and notes what nbgrader looks at."""
+
+import os
+import re
+import sys
+import sysconfig
+from collections.abc import Iterable
+from contextlib import nullcontext, suppress
+from importlib import import_module
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any
+
+import threadpoolctl
+from IPython.core.compilerop import CachingCompiler
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import SList
+from traitlets.config import Config
+
+from coursekit.code.statements import file_name
+
+INSTALLS = re.compile(r"\b(pip3?|conda|mamba)\b.* install\b")
+LOOKS_UP_A_HOST = "socket.getaddrinfo"
+LEAVES_THE_PROCESS = {"os.system", "os.fork", "os.posix_spawn", "subprocess.Popen", "socket.__new__"}
+STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+
+
+class Compiler(CachingCompiler):
+    def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
+        return file_name(raw_code)
+
+
+class ResultHook(DisplayHook):
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
+        assert isinstance(self.shell, Shell)
+        self.shell.result = self.shell.result or format_dict.get("text/plain", "")
+
+
+class Unseen(DisplayPublisher):
+    def publish(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+    def clear_output(self, wait: bool = False) -> None:
+        pass
+
+
+class Shell(InteractiveShell):
+    error: BaseException | None = None
+    result = ""  # the cell's last value, as Jupyter shows it
+    was_refused = False  # the cell tried what the sandbox forbids, even if it went on
+
+    def run(self, source: str) -> None:
+        self.error, self.result, self.was_refused = None, "", False
+        outcome = self.run_cell(source, store_history=True)
+        self.error = self.error or outcome.error_before_exec or outcome.error_in_exec
+
+    def transform_cell(self, raw_cell: str) -> str:
+        """With the blank lines at its top, so that its lines count as in the student's cell."""
+        blank = raw_cell[: len(raw_cell) - len(raw_cell.lstrip())].count("\n")
+        return "\n" * blank + str(super().transform_cell(raw_cell))
+
+    def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
+        """Also for an error under `%%capture`, which the cell's outcome does not show."""
+        self.error = self.error or (exc_tuple or sys.exc_info())[1]
+
+    def showsyntaxerror(self, *args: Any, **kwargs: Any) -> None:
+        self.showtraceback()
+
+    def system(self, cmd: str) -> None:
+        self.was_refused |= not INSTALLS.search(cmd)
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> SList:
+        self.system(cmd)
+        return SList()
+
+    def enable_gui(self, gui: Any = None) -> None:
+        pass
+
+    def ask_exit(self) -> None:
+        raise SystemExit
+
+    # IPython would keep all that is printed, and format each traceback, which takes longer than most cells.
+    def _tee(self, channel: Any) -> Any:
+        return nullcontext()
+
+    def _format_exception_for_storage(self, *args: Any, **kwargs: Any) -> Any:
+        return {}
+
+    def note_refusal(self, event: str, _: object) -> None:
+        if event == LOOKS_UP_A_HOST or (event in LEAVES_THE_PROCESS and not _is_a_probe(sys._getframe(1))):
+            self.was_refused = True
+
+
+def open_shell(notebook: ModuleType, home: Path, modules: Iterable[str], cells: Iterable[str]) -> Shell:
+    """With `cells` run and `modules` imported. As in nbgrader, an error ends only its own cell."""
+    os.environ.update(NBGRADER_EXECUTION="autograde", MPLBACKEND="module://matplotlib_inline.backend_inline")
+    _compute_on_one_core()
+    settings = {
+        "HistoryManager": {"enabled": False},
+        "DisplayFormatter": {"active_types": ["text/plain"]},  # so that no figure is drawn just to be shown
+    }
+    shell: Shell = Shell.instance(
+        config=Config(settings),
+        ipython_dir=str(home),
+        user_module=notebook,
+        compiler_class=Compiler,
+        displayhook_class=ResultHook,
+        display_pub_class=Unseen,
+    )
+    for source in cells:
+        shell.run(source)
+    for module in modules:
+        with suppress(Exception):
+            import_module(module)
+    return shell
+
+
+def _compute_on_one_core() -> None:
+    """scikit-learn would start processes, and look in /proc for thread pools that have one thread anyway."""
+    os.environ["JOBLIB_MULTIPROCESSING"] = "0"
+    threadpoolctl.ThreadpoolController._load_libraries = lambda self: None
+
+
+def _is_a_probe(frame: FrameType | None) -> bool:
+    """Whether a library asks for itself, as for the number of cores, and does as well without an answer."""
+    while frame and "-packages" not in (file := frame.f_code.co_filename) and "importlib" not in file:
+        if not file.startswith((STANDARD_LIBRARY, "<frozen")):
+            return False
+        frame = frame.f_back
+    return True
