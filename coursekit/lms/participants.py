@@ -29,6 +29,7 @@ _TITLES = {
     "group": (r"gruppen?(name)?|groups?(name)?|team", r"(abgabe|uebungs)gruppe|tutorium"),
     "id": (r"id",),  # nbgrader's and our own lists: a matriculation number or a login
 }
+_ANY_TITLE = re.compile("|".join(pattern for patterns in _TITLES.values() for pattern in patterns))
 _IDENTIFYING = {"matriculation", "last", "name", "email", "login"}
 _NOTHING = re.compile(r"[-–—?./]*|n/?a|k\.? ?a\.?|keine|none|null", re.IGNORECASE)
 _FOOTER = re.compile(
@@ -52,7 +53,7 @@ class Columns:
 
     @classmethod
     def of(cls, header: Sequence[str]) -> Self:
-        titles = [_letters(title) for title in header]
+        titles = [_title(text) for text in header]
         places = {}
         for role, patterns in _TITLES.items():
             fitting = (i for pattern in patterns for i, t in enumerate(titles) if re.fullmatch(pattern, t))
@@ -174,11 +175,19 @@ def _warnings(
 ) -> Iterator[str]:
     if skipped:
         yield f"{path}: lines that name no person are left out: {', '.join(skipped)}"
+    if "first" in columns.places and not {"last", "name"} & columns.places.keys():
+        yield f"{path} has first names but no surnames; their column should be called Nachname"
     numbers = [person.matriculation for person in people if person.matriculation]
     if not numbers:
         yield f"{path} has no matriculation numbers; their column should be called Matrikelnummer"
     elif "matriculation" not in columns.places:
         yield f"{path}: the column `id` is taken for the matriculation number"
+
+
+def _title(text: str) -> str:
+    """Of a title in two languages, the first."""
+    whole = _letters(text)
+    return whole if _ANY_TITLE.fullmatch(whole) else _letters(re.split(r"[/|\n]", text)[0])
 
 
 def _letters(title: str) -> str:

@@ -28,14 +28,20 @@ def upload_advice(download: Download, with_worksheet: bool) -> list[str]:
         # The worksheet goes first: feedback files make Moodle take a record for newer than the worksheet.
         lines = [
             'Moodle: first upload worksheet.csv under "Upload grading worksheet" (UTF-8, comma).',
-            'On any later upload, tick "Allow updating records that have been modified more recently".',
+            'If it skips rows as "modified more recently", run this again with a fresh worksheet.',
             feedback,
         ]
     elif download.system == "moodle":
         lines = [feedback, "For the grades, download Moodle's grading worksheet and add --worksheet FILE."]
+    elif download.system == "ilias" and any(submission.group for submission in download.submissions):
+        return [
+            "ILIAS has no multi feedback for teams; upload each team's page from feedback/ by hand.",
+            "ILIAS imports no grades; enter them from grades.csv.",
+        ]
     elif download.system == "ilias":
         lines = [
             'ILIAS: upload feedback.zip under "Submissions and Grades", "Multi Feedback".',
+            "That button needs feedback by file, which the exercise's settings switch on.",
             "ILIAS imports no grades; enter them from grades.csv.",
         ]
     elif download.system == "studip":

@@ -29,7 +29,7 @@ _EXTENSION = re.compile(r"(?:extension|verläng)[^:]*:(.*?[0-9]:[0-9]{2}(?:\s?[A
 _STATUS_WARNINGS = {
     "Moodle shows no submission (is the worksheet old, or another assignment's?)": r"^(no subm|keine abgabe)",
     "Moodle shows a draft that was never submitted": r"^(draft|entwurf)",
-    "Moodle shows a late submission; no points were taken off": _LATE,
+    "Moodle shows a late submission": _LATE,
 }
 _DATES = {
     "handed_in": "the time of the submission is unknown",
@@ -130,7 +130,9 @@ def read_worksheet(path: Path, download: Download) -> Worksheet:
     absent = tuple(row.who for row in table.rows if row.number not in submitted)
     columns = Columns.of(table.header)
     people = {
-        row.number: replace(columns.person(row.cells), name=row.values["name"], lms_id=row.number)
+        row.number: replace(
+            columns.person(row.cells), name=" ".join(row.values["name"].split()), lms_id=row.number
+        )
         for row in table.rows
     }
     rows: dict[Submission, list[Row]] = defaultdict(list)

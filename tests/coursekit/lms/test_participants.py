@@ -26,6 +26,7 @@ def read(tmp_path):
         "\ufeffsep=;\r\nName;Modelle bewerten\r\n\r\n" + CLEAN.replace(",", ";").replace("\n", "\r\n;;\r\n"),
         CLEAN.replace(",", "\t").replace("Matrikelnummer", " MATR.-NR. ").replace("Nachname", "Name"),
         CLEAN.replace("Matrikelnummer,Nachname,Vorname", "Student ID,Surname,First name"),
+        CLEAN.replace("Nachname,Vorname", "Nachname / Surname,Vorname(n) / First name"),
         CLEAN.replace("0012345", "'0012345").replace("7654321", "7654321.0"),
         CLEAN + "Matrikelnummer,Nachname,Vorname\n0012345,Mueller,Joerg\n",
         "Nr.;Name;mtknr\n1;Müller, Jörg;0012345\n2;Mustermann, Erika;7654321\n",
@@ -37,7 +38,7 @@ def read(tmp_path):
             [ROWS[0], [12345, *ROWS[1][1:]], [], [7654321.0, *ROWS[2][1:]]], formats=[("A2", "0000000")]
         ),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_lists_as_people_save_them(read, content):
     found = read(content)

@@ -18,7 +18,7 @@ ERIKA = "Mustermann_Erika_emuster_4711"
         ),
         ("Gruppe_3_17_assignsubmission_file/b.ipynb", "Gruppe 3_17_assignsubmission_file"),
         (f"Blatt 1/Abgaben/{ERIKA}/b.ipynb", f"multi_feedback_blatt1/{ERIKA}"),
-        (f"Blatt 1/Abgaben/Team 12/{ERIKA}/b.ipynb", f"multi_feedback_blatt1/{ERIKA}"),
+        ("Blatt 1/Abgaben/__ahin_Emre_es_12/b.ipynb", "multi_feedback_blatt1/__ahin_Emre_es_12"),
     ],
 )
 def test_the_page_lies_where_the_importer_looks(tmp_path, entry, folder):
@@ -39,3 +39,13 @@ def test_moodles_default_group_is_left_to_the_lecturer(tmp_path):
     assert feedback_entries(download) == []
     assert "worksheet.csv" in advice[0]
     assert "no id for Standardgruppe" in advice[-1]
+
+
+def test_ilias_is_only_promised_what_it_offers(tmp_path):
+    alone, team = (
+        " ".join(upload_advice(listed(tmp_path, [f"B/Abgaben/{folder}{ERIKA}/b.ipynb"]), False))
+        for folder in ("", "Team 12/")
+    )
+    assert "needs feedback by file" in alone
+    assert "no multi feedback for teams" in team
+    assert "feedback.zip" not in team
