@@ -20,6 +20,7 @@ from coursekit.publish.grades import grade_of
 from coursekit.results.records import Result, TaskResult
 from coursekit.results.store import Record
 from coursekit.sandbox.host.sandbox import Sandbox
+from coursekit.sandbox.jupyter import swap_randomness
 from coursekit.sheets.answers import KnownAnswer
 from coursekit.sheets.cells import read_cells
 from coursekit.sheets.leaks import find_leaks
@@ -28,6 +29,9 @@ from coursekit.sheets.release import is_stale
 from coursekit.sheets.sheet import Sheet, Task, load_sheet
 
 HEADROOM = 5  # a right answer must be this many times as fast as the time limit asks
+TRIALS_PER_JUDGE = 12
+
+Examined = tuple[tuple[TaskResult, ...], frozenset[str]]  # the results, and all names of mistakes that fit
 
 
 @dataclass
@@ -115,8 +119,7 @@ def _examine(
     tasks: Sequence[Task],
     sandbox: Sandbox,
     files: Mapping[str, bytes] | None = None,
-) -> tuple[tuple[TaskResult, ...], frozenset[str]]:
-    """The results, and all names of mistakes that fit."""
+) -> Examined:
     examination = Examination(prepared, sandbox, cells, files)
     results = examination.results(tasks)
     return results, frozenset().union(
@@ -148,11 +151,10 @@ def _known_answers(course: Course, grader: Grader, findings: Findings) -> None:
             trials.append(Trial(task, KnownAnswer(("model",), task.answers.model), True))
         trials += [Trial(task, answer, True) for answer in task.answers.right_answers]
         trials += [Trial(task, answer, False) for answer in task.answers.wrong_answers]
-    jobs = ((t, partial(_examine, grader.prepared, _cells_with(sheet, t), [t.task])) for t in trials)
     problems, pages, writer = [], grader.folder / "feedback", FeedbackWriter(course, sheet)
     pages.mkdir(exist_ok=True)
     seconds = max(course.cpu_seconds, 0 if sheet.is_native else sheet.nbgrader.cell_seconds)
-    for number, (trial, outcome) in enumerate(grader.run(jobs)):
+    for number, (trial, outcome) in enumerate(_outcomes(grader, trials)):
         if isinstance(outcome, Crash):
             problem = f"cannot be graded: {outcome.cause}"
         elif trial.is_right:
@@ -169,6 +171,39 @@ def _known_answers(course: Course, grader: Grader, findings: Findings) -> None:
             form = f" (the edit {edit})" if edit else ""
             problems.append(f"{trial.task.name}: the {kind} answer `{trial.answer.name}` {problem}{form}")
     findings.problems += [*sorted(problems), *find_leaks(course, [pages], [sheet.name])]
+
+
+def _outcomes(
+    grader: Grader, trials: Sequence[Trial], size: int = TRIALS_PER_JUDGE
+) -> Iterator[tuple[Trial, Examined | Crash]]:
+    """A judge takes several, which spares its start and observing the known mistakes anew."""
+    sheet, crashed = grader.prepared.sheet, list[Trial]()
+    batches = (trials[at : at + size] for at in range(0, len(trials), size))
+    jobs = (
+        (batch, partial(_examine_each, grader.prepared, [(_cells_with(sheet, t), t.task) for t in batch]))
+        for batch in batches
+    )
+    for batch, outcomes in grader.run(jobs):
+        if not isinstance(outcomes, Crash):
+            yield from zip(batch, outcomes, strict=True)
+        elif len(batch) == 1:
+            yield batch[0], outcomes
+        else:
+            crashed += batch
+    yield from _outcomes(grader, crashed, 1) if crashed else ()
+
+
+def _examine_each(
+    prepared: PreparedSheet, trials: Sequence[tuple[Sequence[Cell], Task]], sandbox: Sandbox
+) -> list[Examined]:
+    names, start, randomness = vars(prepared.main), dict(vars(prepared.main)), swap_randomness(None)
+    examined = []
+    for cells, task in trials:
+        examined.append(_examine(prepared, cells, [task], sandbox))
+        names.clear()
+        names.update(start)
+        swap_randomness(randomness)
+    return examined
 
 
 def _cells_with(sheet: Sheet, trial: Trial) -> list[Cell]:
