@@ -1,41 +1,39 @@
 """Mutates each answer of a sheet, and words what gets through."""
 
-import tempfile
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 from coursekit.judge.grader import Grader
 from coursekit.judge.pool import Crash
-from coursekit.mutation.replay import tests_of
-from coursekit.mutation.survivors import Mutation, Survivor, mutate
+from coursekit.mutation.survivors import Mutation, Survivor
+from coursekit.mutation.walk import mutations
 from coursekit.sandbox.host.sandbox import Sandbox
-from coursekit.sheets.cells import SheetCell
 
 SHOWN = 3  # per answer
 
 
 def advice_on(grader: Grader, confined: bool) -> list[str]:
     sheet = grader.prepared.sheet
-    answers = [cell for cell in sheet.cells if cell.role == "answer" and tests_of(sheet, cell)]
-    with tempfile.TemporaryDirectory(prefix="course-") as folder:
 
-        def job(answer: SheetCell, _: Sandbox) -> Mutation:
-            return mutate(
-                grader.prepared, answer, grader.folder, Path(tempfile.mkdtemp(dir=folder)), confined
-            )
+    def job(notebook: str, _: Sandbox) -> list[Mutation]:
+        return list(mutations(grader.prepared, notebook, grader.folder, confined))
 
-        outcomes = dict(grader.run((at, partial(job, answer)) for at, answer in enumerate(answers)))
-    found = [
-        Mutation(answers[at].grade_id, obstacle=outcome.cause) if isinstance(outcome, Crash) else outcome
-        for at, outcome in sorted(outcomes.items())
-    ]
-    return [*(line for mutation in found for line in _worded(mutation)), _summary(found)] if found else []
+    outcomes = dict(grader.run((notebook, partial(job, notebook)) for notebook in sheet.notebooks))
+    found = [Mutation(name, obstacle="it is no answer cell") for name in sheet.side_files.edited]
+    for notebook in sheet.notebooks:
+        outcome = outcomes[notebook]
+        found += (
+            [Mutation(notebook or sheet.name, obstacle=outcome.cause)]
+            if isinstance(outcome, Crash)
+            else outcome
+        )
+    lines = [line for mutation in found for line in _worded(mutation)]
+    return [*lines, _summary(found)] if any(mutation.tried for mutation in found) else lines
 
 
 def _worded(mutation: Mutation) -> Iterator[str]:
     if mutation.obstacle:
-        yield f"advice: {mutation.task}: cannot be mutated, as {mutation.obstacle}"
+        yield f"{mutation.task} was not mutated: {mutation.obstacle}"
     wrong = [survivor for survivor in mutation.survivors if survivor.evidence]
     if survivors := wrong or mutation.survivors:
         what = "wrong answers" if wrong else "changes that could not be shown to be wrong"

@@ -1,19 +1,17 @@
 """Runs an answer cell and its tests again and again in one process, as a notebook would."""
 
-import linecache
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from inspect import isfunction
 from numbers import Real
-from types import CodeType, ModuleType
-from typing import TypeVar
+from types import CodeType
+from typing import Any, TypeVar
 
-from coursekit.code.statements import file_name, needed_for
+from coursekit.code.statements import needed_for
 from coursekit.judge.catalogue import Arguments, recording
 from coursekit.judge.testing import TEST_CPU_SECONDS, cpu_limit
-from coursekit.sandbox.jupyter import run_setup, swap_randomness
+from coursekit.sandbox.jupyter import swap_randomness
 from coursekit.sheets.cells import SheetCell
 from coursekit.sheets.sheet import Sheet, Task
 
@@ -23,27 +21,17 @@ Outcome = TypeVar("Outcome")
 
 
 class Replay:
-    """Takes over `__main__`, so it needs a process of its own."""
+    """`names` are those that the cells above the answer have left."""
 
-    def __init__(self, sheet: Sheet, answer: SheetCell) -> None:
-        self.answer, self.tests = answer, tests_of(sheet, answer)
+    def __init__(self, sheet: Sheet, answer: SheetCell, names: dict[str, Any]) -> None:
+        self.answer, self.tests, self.names = answer, tests_of(sheet, answer), names
         self.asked = sorted(_written(answer) & {name for task in self.tests for name in _read(task)})
         needed = [task.cell for task in self.tests]
         needed += [step.cell for task in self.tests if task.step for step in task.step.after]
-        earlier, later = _around(sheet, answer)
-        earlier, self.later = (
-            [cell for cell in cells if cell.role != "test" or cell in needed]
-            for cells in (earlier, later[: later.index(self.tests[-1].cell) + 1])
-        )
-        sys.modules["__main__"] = ModuleType("__main__")
-        self.names = vars(sys.modules["__main__"])
-        run_setup([], self.names)
-        for cell in (*earlier, answer):  # for tests that read source code
-            linecache.cache[file_name(cell.source)] = (0, None, cell.source.splitlines(True), "")
-        for statement in (s for cell in earlier for s in cell.statements):
-            with suppress(Exception):
-                exec(statement.code or "", self.names)
-        self.start, self.randomness = dict(self.names), swap_randomness(None)
+        below = _below(sheet, answer)
+        below = below[: below.index(self.tests[-1].cell) + 1]
+        self.later = [cell for cell in below if cell.role != "test" or cell in needed]
+        self.start, self.randomness = dict(names), swap_randomness(None)
 
     def load(self, variant: CodeType | None = None) -> bool:
         """The variant, or else the model, on the names as they were before the cell."""
@@ -80,11 +68,11 @@ class Replay:
 
 
 def tests_of(sheet: Sheet, answer: SheetCell) -> list[Task]:
-    """Those that look at what the cell defines, or else at what builds on that."""
+    """Those that look at what the cell defines, or else at what builds on that, or else the next."""
     tasks = {id(task.cell): task for task in sheet.tasks if task.step}
     own, code = _written(answer), list(answer.statements)
     direct, indirect = [], []
-    for cell in _around(sheet, answer)[1]:
+    for cell in _below(sheet, answer):
         if not (task := tasks.get(id(cell))):
             code += cell.statements
             own -= {name for s in cell.statements for name in s.binds}
@@ -92,7 +80,7 @@ def tests_of(sheet: Sheet, answer: SheetCell) -> list[Task]:
             direct.append(task)
         elif needed_for(_read(task), code) & own:
             indirect.append(task)
-    return direct or indirect
+    return direct or indirect or [task for task in tasks.values() if answer in task.answer_cells]
 
 
 def within(seconds: float, run: Callable[[], Outcome]) -> Outcome | None:
@@ -116,7 +104,6 @@ def _read(task: Task) -> frozenset[str]:
     return task.names.union(*(s.reads for s in task.cell.statements if s.kind != "definition"))
 
 
-def _around(sheet: Sheet, answer: SheetCell) -> tuple[list[SheetCell], list[SheetCell]]:
-    """The code cells before it, and after it."""
-    cells = [cell for cell in sheet.cells if cell.kind == "code"]
-    return cells[: cells.index(answer)], cells[cells.index(answer) + 1 :]
+def _below(sheet: Sheet, answer: SheetCell) -> list[SheetCell]:
+    cells = [cell for cell in sheet.cells if cell.kind == "code" and cell.notebook == answer.notebook]
+    return cells[cells.index(answer) + 1 :]

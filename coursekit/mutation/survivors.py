@@ -1,10 +1,9 @@
 """Finds the variants of one answer cell that earn full marks."""
 
-import os
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from types import CodeType
 
 from coursekit.judge.catalogue import Catalogue
@@ -12,7 +11,6 @@ from coursekit.judge.examination import PreparedSheet
 from coursekit.mutation.evidence import Evidence
 from coursekit.mutation.replay import Replay, timed, within
 from coursekit.mutation.variants import variants
-from coursekit.sheets.cells import SheetCell
 
 SECONDS_PER_ANSWER = 2.0
 
@@ -33,23 +31,13 @@ class Mutation:
     obstacle: str = ""
 
 
-def mutate(
-    prepared: PreparedSheet, answer: SheetCell, files: Path, scratch: Path, confined: bool
-) -> Mutation:
-    """In a process of its own."""
-    os.chdir(scratch)
-    for path in files.iterdir():
-        (scratch / path.name).symlink_to(path)
-    replay = Replay(prepared.sheet, answer)
+def mutate(prepared: PreparedSheet, replay: Replay, confine: Callable[[], None]) -> Mutation:
     found, tested = Mutation(replay.tests[0].name), replay.tested_calls()
-    if confined:  # a changed line may delete or overwrite other files than she meant
-        from coursekit.sandbox.guest.confine import Confinement
-
-        Confinement(scratch, files, (), ()).apply()
+    confine()  # only now, when all that the model and the tests need is loaded
     testing, passes = timed(replay.passes)
-    if not passes:
-        found.obstacle = "its tests need a real kernel, or cannot run twice"
-        return found
+    if not passes or testing > SECONDS_PER_ANSWER:
+        cause = "it takes too long" if passes else "its tests need a real kernel, or cannot run twice"
+        return Mutation(found.task, obstacle=cause)
     catalogues = {each.name: each for each in prepared.catalogues.values() if isinstance(each, Catalogue)}
     evidence = Evidence(replay, catalogues, tested)
 
@@ -58,7 +46,7 @@ def mutate(
         return evidence.against_loaded()
 
     calling, _ = timed(partial(against, None))
-    waiting, end = list(variants(answer)), time.process_time() + SECONDS_PER_ANSWER
+    waiting, end = list(variants(replay.answer)), time.process_time() + SECONDS_PER_ANSWER
     found.total = len(waiting)
     for variant in waiting:
         if time.process_time() > end:
