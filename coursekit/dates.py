@@ -2,8 +2,10 @@
 
 import re
 import warnings
+from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
+from typing import Any
 
 from dateutil import parser, tz
 
@@ -18,7 +20,8 @@ _ZONES = {
 }
 
 
-def _with_german(english: list[tuple[str, ...]], german: str) -> list[tuple[str, ...]]:
+def _with_german(english: Sequence[tuple[str, ...]], german: str) -> list[Any]:
+    """dateutil takes any number of names for each, though its types allow two or three."""
     return [(*names, *more.split()) for names, more in zip(english, german.split(","), strict=True)]
 
 
