@@ -1,4 +1,4 @@
-"""ILIAS's download: a folder per user, inside a folder per team if there are teams, and a workbook."""
+"""ILIAS's download: a folder per user who uploaded, inside a folder per team if there are teams."""
 
 import re
 from collections import defaultdict
@@ -8,7 +8,7 @@ from datetime import datetime
 from coursekit import tables
 from coursekit.collect import formats
 from coursekit.collect.entries import CHECKPOINTS, ZIP_ERRORS, Entry
-from coursekit.collect.layouts.layout import Layout, Owned, owners, work_among
+from coursekit.collect.layouts.layout import Layout, owners, work_among
 from coursekit.collect.names import as_ilias_spells
 from coursekit.collect.records import Participant, Submission
 from coursekit.dates import parse_time
@@ -24,11 +24,10 @@ _LATE = re.compile(r"(late|versp|zu[ _]sp)[\w ]{0,30}[ _]-[ _]", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class _Row:
-    """Of the workbook, which lists all who have a submission, whoever of a team uploaded it."""
+    """Of the workbook, which ILIAS adds only if the assignment has peer feedback and no teams."""
 
     person: Participant
     handed_in: datetime
-    files: tuple[str, ...]
 
 
 def find(entries: list[Entry]) -> Layout | None:
@@ -60,9 +59,8 @@ def find(entries: list[Entry]) -> Layout | None:
     if translated and users == 1 and depths == [1] and len(teams) == 1:
         return None
     rows = _workbook_rows(rest)
-    row_of = {student: rows.pop(student.rpartition("_")[0], None) for student in work}
-    owned = {_submission(s, files, group_of[s], row_of[s]): files for s, files in work.items()}
-    return Layout(owned | _members_without_folder(owned, row_of, rows), rest)
+    owned = {_submission(s, own, group_of[s], rows.get(s.rpartition("_")[0])): own for s, own in work.items()}
+    return Layout(owned, rest)
 
 
 def _roots(entries: list[Entry]) -> set[tuple[str, ...]]:
@@ -102,34 +100,16 @@ def _person(names: str) -> Participant:
     return Participant(name, login=names.rpartition("_")[2] if names.count("_") == 2 else "")
 
 
-def _members_without_folder(owned: Owned, row_of: dict[str, _Row | None], unplaced: dict[str, _Row]) -> Owned:
-    """A team's members have the same files and the same second in the workbook."""
-    teams: dict[tuple[datetime, tuple[str, ...]], dict[str, Submission]] = defaultdict(dict)
-    for submission in owned:
-        if submission.group and (row := row_of[submission.student]):
-            teams[row.handed_in, row.files][submission.group] = submission
-    found = {}
-    for student, row in unplaced.items():
-        if len(partners := list(teams[row.handed_in, row.files].values())) == 1:
-            partner = partners[0]
-            person = replace(row.person, group=partner.group)
-            member = replace(
-                partner, student=student, name=person.name, lms_id="", lms_folder="", members=(person,)
-            )
-            found[member] = owned[partner]
-    return found
-
-
 def _workbook_rows(rest: list[Entry]) -> dict[str, _Row]:
     """By the name of the user's folder, without the id. Columns go by position, as titles are translated."""
     rows: dict[str, _Row] = {}
     for entry in rest:
         if entry.kind == "file" and formats.ending(entry.name) == ".xlsx":
-            for _, (last, first, login, time, *files) in _lines(entry):
+            for _, (last, first, login, time, *_) in _lines(entry):
                 if handed_in := parse_time(time):
                     person = Participant(" ".join(f"{first} {last}".split()), login=login.strip())
                     folder = as_ilias_spells("_".join(map(str.strip, (last, first, login))))
-                    rows.setdefault(folder, _Row(person, handed_in, tuple(files)))
+                    rows.setdefault(folder, _Row(person, handed_in))
     return rows
 
 

@@ -213,28 +213,25 @@ def test_ilias_folders_of_names_that_it_cannot_spell(source, folder, name):
     assert (found.name, found.lms_id, found.lms_folder) == (name, "12", folder)
 
 
-def test_iliass_workbook_tells_names_times_and_the_members_who_uploaded_nothing(source):
+def test_iliass_workbook_tells_names_and_times(source):
     rows = [
         ["Nachname", "Vorname", "Benutzername", "Letzte Abgabe", "Datei"],
         ["Şahin", "Émre", "e_s", "2026-12-01 10:15:07", "b.ipynb"],
-        ["Müller", "Jörg", "jm", "2026-12-01 10:15:07", "b.ipynb"],
         ["Mustermann", "Erika", "emuster", "2026-12-02 09:00:00", "b.ipynb"],
-        ["Beispiel", "Bea", "bb", "2026-12-02 09:00:01", "b.ipynb"],
     ]
     entries = {
         "B/B.xlsx": workbook(rows),
-        "B/Abgaben/Team 1/__ahin_Emre_e_s_12/b.ipynb": b"{}",
-        f"B/Abgaben/Team 2/{ERIKA}/b.ipynb": b"{}",
+        "B/Abgaben/__ahin_Emre_e_s_12/b.ipynb": b"{}",
+        f"B/Abgaben/{ERIKA}/b.ipynb": b"{}",
     }
-    made = source(entries)
-    found = submissions(made)
-    assert {student: (s.name, s.group, s.handed_in) for student, s in found.items()} == {
-        "__ahin_Emre_e_s_12": ("Émre Şahin", "Team 1", datetime(2026, 12, 1, 10, 15, 7)),
-        "Mueller_Joerg_jm": ("Jörg Müller", "Team 1", datetime(2026, 12, 1, 10, 15, 7)),
-        ERIKA: ("Erika Mustermann", "Team 2", datetime(2026, 12, 2, 9)),
+    found = submissions(source(entries))
+    assert {student: (s.members, s.handed_in) for student, s in found.items()} == {
+        "__ahin_Emre_e_s_12": (
+            (Participant("Émre Şahin", login="e_s", lms_id="12"),),
+            datetime(2026, 12, 1, 10, 15, 7),
+        ),
+        ERIKA: ((Participant("Erika Mustermann", login="emuster", lms_id="4711"),), datetime(2026, 12, 2, 9)),
     }
-    assert found["Mueller_Joerg_jm"].members == (Participant("Jörg Müller", login="jm", group="Team 1"),)
-    assert contents(made)[1]["Mueller_Joerg_jm"] == ["__ahin_Emre_e_s_12/b.ipynb"]
 
 
 def test_a_late_pdf_beside_a_notebook_makes_nobody_late(tmp_path):
