@@ -31,9 +31,11 @@ def match_rows(path: Path, table: Table, submissions: tuple[Submission, ...]) ->
         elif row and (is_anonymous(submission.name) or _unnamed(row)):
             rows = [row]
         elif row and not groups:
-            _refuse(
-                path, f"number {row.number} is {row.who!r} there, but {submission.name!r} in the download"
-            )
+            if not _may_be_renamed(submission, row, submissions, table):
+                _refuse(
+                    path, f"number {row.number} is {row.who!r} there, but {submission.name!r} in the download"
+                )
+            rows = [row]
         else:
             rows = []
         for row in rows:
@@ -90,6 +92,27 @@ def _same_person(in_download: str, in_worksheet: str) -> bool:
         return True
     first, second = (set(map(_letters, _words(name).split())) for name in (in_download, in_worksheet))
     return len(first & second) >= 2 and (first <= second or second <= first)
+
+
+def _may_be_renamed(
+    submission: Submission, row: Row, submissions: tuple[Submission, ...], table: Table
+) -> bool:
+    """Between the two downloads. Part of her name stays, neither name is another's, and most others fit."""
+    old, new = submission.name, row.values["name"]
+    names = {other.number: other.values["name"] for other in table.rows}
+    return (
+        not set(_words(old).split()).isdisjoint(_words(new).split())
+        and not any(_same_person(old, name) for name in names.values())
+        and not any(_same_person(other.name, new) for other in submissions)
+        and 2 * sum(_same_person(s.name, names.get(s.lms_id, "")) for s in submissions) > len(submissions)
+    )
+
+
+def is_renamed(submission: Submission, row: Row) -> bool:
+    names = submission.name, row.values["name"]
+    is_named = row.values["name"] and not any(map(is_anonymous, names))
+    is_groups = _letters(submission.name) == _letters(row.values["group"])
+    return bool(is_named) and not is_groups and not _same_person(*names)
 
 
 def _unnamed(row: Row) -> bool:

@@ -15,7 +15,7 @@ from typing import Literal
 from coursekit.collect import Download, Participant, Submission
 from coursekit.dates import parse_time
 from coursekit.errors import CourseError
-from coursekit.lms.matching import match_rows
+from coursekit.lms.matching import is_renamed, match_rows
 from coursekit.lms.participants import Columns
 from coursekit.lms.spreadsheet import as_text
 from coursekit.lms.table import COLUMNS, Row, Table, parse_number, read_table
@@ -189,6 +189,10 @@ def _warnings(table: Table, submitted: dict[str, Submission], download: Download
     present = [row for row in table.rows if row.number in submitted]
     absent = [row for row in table.rows if row.number not in submitted]
     yield from _listed("no row of the worksheet clearly fits, so enter the grade by hand", without_row)
+    yield from _listed(
+        "taken for one person with a new name, since the number is the same",
+        [f"{submitted[r.number].name} -> {r.who}" for r in present if is_renamed(submitted[r.number], r)],
+    )
     yield from _listed(
         "the grade is locked in Moodle and stays as it is", [r.who for r in present if _is_locked(r)]
     )

@@ -252,6 +252,16 @@ def test_a_refusal_is_one_line_that_names_the_cause(grade, text, students, cause
     assert "\n" not in str(refusal.value)
 
 
+def test_a_name_that_changed_between_the_two_downloads_is_followed_and_named(grade):
+    students = ["Bea Beispiel_14", *STUDENTS]
+    graded = grade(as_csv(*ROWS, row(14, "Bea Neu")), students)
+    assert column(graded) == ["16,80", "15,60", "", "18,00"]
+    assert [warning.partition(": ")[2] for warning in graded[0].warnings] == ["Bea Beispiel -> Bea Neu"]
+    for rows in ([row(14, "Max Muster")], [row(14, "Bea Neu"), row(15, "Bea Beispiel")]):
+        with pytest.raises(CourseError, match="another assignment"):
+            grade(as_csv(*ROWS, *rows), students)
+
+
 def test_a_worksheet_needs_a_moodle_download(tmp_path):
     (tmp_path / "w.csv").write_bytes(CLEAN.encode())
     with pytest.raises(CourseError, match="not named as in Moodle's download"):
