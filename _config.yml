@@ -4,7 +4,8 @@ course:
   url: ""          # where the book is online; the feedback then links to its sections
   impressum: ""    # link in the footer
   privacy: ""      # link in the footer
-  published: [blatt1, blatt2, blatt3, blatt4, blatt5, blatt6, blatt7]  # the sheets that students can download
+  published: [blatt0, blatt1, blatt2, blatt3, blatt4, blatt5, blatt6, blatt7]  # what students can open
+  practice: [blatt0]  # these give their whole verdict in the notebook, and never count
   credit: tutor    # partial credit, and a follow-on error costs once; or: all-or-nothing
   cpu_seconds: 5   # time limit per task
 

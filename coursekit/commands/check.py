@@ -10,6 +10,7 @@ from coursekit.collect import Cell
 from coursekit.course import Course
 from coursekit.errors import CourseError
 from coursekit.faults import HANGS
+from coursekit.help.file import help_is_stale
 from coursekit.judge.examination import Examination, PreparedSheet
 from coursekit.judge.grader import Grader, absent_from, as_handed_in, open_grader
 from coursekit.judge.pool import Crash
@@ -87,7 +88,7 @@ def check_sheet(course: Course, name: str, jobs: int, confined: bool) -> Finding
         findings.notes += [*_notes(sheet), *notes_on(course, sheet)]
         with open_grader(course, sheet, jobs, confined) as grader:
             findings.notes += _where_tests_run(grader)
-            if is_stale(course, name):
+            if is_stale(course, name) or help_is_stale(course, sheet):
                 findings.problems.append(f"exercises/{name} is out of date; run `course release`")
             else:
                 findings.problems += _blank_sheet(course, grader)

@@ -1,10 +1,12 @@
 """`course release`: generates exercises/ from solutions/, each sheet by itself."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from textwrap import indent
 
 from coursekit.course import Course
 from coursekit.errors import CourseError
+from coursekit.help.file import write_help
 from coursekit.sheets.lint import notes_on
 from coursekit.sheets.release import release_sheet
 from coursekit.sheets.sheet import load_sheet
@@ -18,7 +20,7 @@ def release(course: Course, names: Sequence[str] = ()) -> None:
     names, refused = names or course.sheets, {}
     for name in names:
         try:
-            for path in release_sheet(course, name):
+            for path in release_one(course, name):
                 print(path.relative_to(course.root))
             for note in notes_on(course, load_sheet(course, name)):
                 print(f"  note: {note}")
@@ -29,3 +31,15 @@ def release(course: Course, names: Sequence[str] = ()) -> None:
         causes = next(iter(refused.values())).split("\n")[0] if len(refused) == 1 else "see above"
         others = "; the other sheets are released" if len(refused) < len(names) else ""
         raise CourseError(f"{', '.join(refused)} cannot be released ({causes}){others}")
+
+
+def release_one(course: Course, name: str) -> list[Path]:
+    """The students' notebooks, with the help beside them. Only a practice sheet cannot do without it."""
+    notebooks = release_sheet(course, name)
+    try:
+        write_help(course, load_sheet(course, name))
+    except CourseError as error:
+        if name in course.practice:
+            raise
+        print(f"{name}: released without instant help: {error}")
+    return notebooks

@@ -41,19 +41,19 @@ class Catalogue:
         self.broken = self._run(answers.properties, Finding=Finding)["broken"] if answers.properties else None
         self.parameters = list(signature(model[self.name]).parameters)
         self.visible_numbers = {n for args in visible for n in observe(model[self.name], args).numbers}
-        probes = self._probes(0)
+        probes = self.probes(0)
         self.calls = [self.call(probe) for probe in probes]
         self.inputs: list[Arguments] = []
         self.right: list[Behaviour] = []
         self._seconds: list[float] = []
         for probe in probes:
-            self._add(self._arguments(probe), is_public=True)
-        fresh = (p for seed in SECRET_SEEDS for p in self._probes(seed) if not isinstance(p, str))
+            self._add(self.arguments(probe), is_public=True)
+        fresh = (p for seed in SECRET_SEEDS for p in self.probes(seed) if not isinstance(p, str))
         unseen = list(self._unseen([*_spread(tested, MAX_HIDDEN_INPUTS), *map(tuple, fresh)]))
         for args in _spread(unseen, MAX_WITH_PROPERTIES) if self.broken else unseen:
             self._add(args, is_public=False)
         self.forms = [answer for answer in answers.wrong_answers if answer.name not in SEEN_WITHOUT_A_MODEL]
-        self.singles = [self._suspect(answer) for answer in self.forms]  # compiled once, not in every judge
+        self.singles = [self.suspect(answer) for answer in self.forms]  # compiled once, not in every judge
 
     @property
     def public(self) -> range:
@@ -70,7 +70,7 @@ class Catalogue:
 
     def pairs(self, may_be_in_it: Callable[[Suspect], bool]) -> Iterator[Suspect]:
         forms = [form for form, single in zip(self.forms, self.singles, strict=True) if may_be_in_it(single)]
-        yield from map(self._suspect, double_mistakes(forms))
+        yield from map(self.suspect, double_mistakes(forms))
 
     def seconds_for(self, number: int, least: float = SECONDS) -> float:
         return least + SLOWER * self._seconds[number]
@@ -99,7 +99,7 @@ class Catalogue:
             self.right.append(right)
             self._seconds.append(time.process_time() - start)
 
-    def _suspect(self, answer: KnownAnswer) -> Suspect:
+    def suspect(self, answer: KnownAnswer) -> Suspect:
         try:
             function = self._run(answer.code)[self.name]
         except Exception:  # two edits may not go together
@@ -108,11 +108,11 @@ class Catalogue:
             frozenset(answer.names), cache(lambda i: self.within_time(function, self.inputs[i], i))
         )
 
-    def _probes(self, seed: int) -> list[Any]:
+    def probes(self, seed: int) -> list[Any]:
         code = self.answers.probes
         return list(self._run(code, rng=np.random.default_rng(seed))["probes"]) if code else []
 
-    def _arguments(self, probe: Any) -> Arguments:
+    def arguments(self, probe: Any) -> Arguments:
         return eval(f"({probe},)", dict(self.model)) if isinstance(probe, str) else tuple(probe)
 
     def _unseen(self, candidates: Sequence[Arguments]) -> Iterator[Arguments]:

@@ -6,9 +6,7 @@ from dataclasses import replace
 from coursekit.judge.catalogue import Catalogue
 from coursekit.judge.testing import students_fault
 from coursekit.results.records import Example
-from evalkit.selfcheck.observe import Behaviour
-
-CHANGED_ARGUMENTS = "Die Funktion verändert ihre Argumente."
+from evalkit.selfcheck.observe import CHANGED_ARGUMENTS, Behaviour
 
 
 def first_example(catalogue: Catalogue, seen: Sequence[Behaviour]) -> Example | None:
@@ -46,7 +44,7 @@ def example(catalogue: Catalogue, number: int, seen: Behaviour) -> Example:
     )
     if not catalogue.broken:
         return replace(found, expected=catalogue.right[number].shown)
-    return replace(found, broken=" ".join(f.sentence for f in seen.key) if seen.kind == "broken" else "")
+    return replace(found, broken=seen.complaint)
 
 
 def _failing(catalogue: Catalogue, seen: Sequence[Behaviour]) -> list[int]:

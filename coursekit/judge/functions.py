@@ -15,7 +15,7 @@ from coursekit.judge.subject import MAX_STOPS, Subject
 from coursekit.sandbox.host.reports import RaisedError, Stopped
 from coursekit.sandbox.host.session import Session, is_small
 from coursekit.sheets.mistakes import IDEA, SLIP, share_left
-from evalkit.selfcheck.naming import Suspect, evident_mistake, fitting_mistakes
+from evalkit.selfcheck.naming import Suspect, certain, evident_mistake, fitting_mistakes
 from evalkit.selfcheck.observe import Behaviour
 
 
@@ -132,7 +132,7 @@ class Observed:
         )
         if not fits:
             return None
-        names = sorted(frozenset.intersection(*fits))
+        names = certain(fits)
         examples = {name: example_of(name, names, catalogue, self.seen) for name in names if len(names) > 1}
         mistakes = tuple(found_mistake(answers.mistake(name), examples.get(name)) for name in names)
         share = max(share_left([self._credit(name) for name in fit]) for fit in fits)

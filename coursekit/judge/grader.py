@@ -56,7 +56,7 @@ def open_grader(
         stack.callback(setup.close)
         inside = inside_tests(sheet)
         setup.start(inside, next(_head_starts(sheet, inside)))
-        with chdir(folder), _quietly():
+        with chdir(folder), quietly():
             prepared = prepare(sheet, course.cpu_seconds, folder / ".ways", inside)
         yield setup.proven(prepared)
 
@@ -162,6 +162,6 @@ def _libraries(sheet: Sheet) -> tuple[str, ...]:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     with redirect_stdout(Printed()), redirect_stderr(Printed()), warnings.catch_warnings(action="ignore"):
         yield

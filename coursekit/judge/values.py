@@ -22,7 +22,7 @@ from coursekit.results.records import Mistake
 from coursekit.sheets.answers import Answers, KnownAnswer, double_mistakes
 from coursekit.sheets.mistakes import IDEA, share_left
 from coursekit.sheets.sheet import Sheet
-from evalkit.selfcheck.naming import NUMBER
+from evalkit.selfcheck.naming import NUMBER, certain
 from evalkit.selfcheck.observe import numbers_in
 from evalkit.selfcheck.values import TELLING_DIGITS, Reading, as_given, comparable
 
@@ -43,13 +43,13 @@ class Ways:
         self.milestones = {number for number in milestones if round(number, TELLING_DIGITS) != number}
 
     def fitting(self, reading: Reading, known: Iterable[KnownAnswer]) -> set[frozenset[str]]:
-        return {frozenset(way.names) for way in known if reading.fits(self._end_of(way.code))}
+        return {frozenset(way.names) for way in known if reading.fits(self.end_of(way.code))}
 
     def pairs(self) -> Iterator[KnownAnswer]:
         by_name = groupby(self.answers.wrong_answers, lambda way: way.name)
         return double_mistakes(way for _, forms in by_name for way in islice(forms, FORMS_IN_PAIRS))
 
-    def _end_of(self, code: str) -> Any:
+    def end_of(self, code: str) -> Any:
         """Remembered in a file, since each judge ends with its submission and a way can take long."""
         path = self.memory / hashlib.sha256(code.encode()).hexdigest()
         with suppress(OSError, EOFError, pickle.UnpicklingError):
@@ -153,7 +153,7 @@ def _assess_reading(reading: Reading, work: Work, ways: Ways) -> Assessment | No
         fits = ways.fitting(reading, ways.pairs())
     if not fits:
         return None
-    names = [*reading.forms, *sorted(frozenset.intersection(*fits))]
+    names = [*reading.forms, *certain(fits)]
     if not computed:
         return _assessment(answers, ["typed", *names], is_guess=True)
     share = max(_assessment(answers, [*reading.forms, *fit]).share for fit in fits)

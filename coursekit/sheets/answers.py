@@ -51,6 +51,7 @@ class Answers(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     hint: str = ""
     probes: str = ""
     properties: str = ""
+    large: tuple[str, ...] = ()  # further arguments for a practice sheet's verdict
     model: str = ""  # the text that edits change
     right: tuple[Entry, ...] = ()
     wrong: tuple[Entry, ...] = ()

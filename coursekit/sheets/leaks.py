@@ -90,7 +90,7 @@ def _texts(path: Path) -> Iterator[tuple[str, str]]:
 
 def _readable(name: str, data: bytes) -> str:
     text = data.decode(errors="replace")
-    if name.endswith(".ipynb"):
+    if name.endswith((".ipynb", ".json")):
         with suppress(ValueError):
             return "".join(_strings(json.loads(text)))
     return html.unescape(MARKUP.sub("", text)) if name.endswith(".html") else text

@@ -11,6 +11,7 @@ from coursekit.sheets.cells import headings, read_cells
 @dataclass(frozen=True)
 class Reading:
     text: str
+    path: str  # below the book's own
     url: str  # empty while the book has no address
 
 
@@ -24,11 +25,11 @@ def reading(course: Course, see: str) -> Reading | None:
     number = re.match(r"\d+", page)
     chapter = f"Kapitel {int(number[0])} „{titles[0]}“" if number else f"„{titles[0]}“"
     text = f"{chapter}, Abschnitt „{section}“" if section else chapter
-    if not course.url.startswith(("https://", "http://")):
-        return Reading(text, "")
     from docutils.nodes import make_id
 
-    return Reading(text, f"{course.url.rstrip('/')}/chapters/{page}.html#{make_id(section)}")
+    path = f"chapters/{page}.html#{make_id(section)}"
+    is_online = course.url.startswith(("https://", "http://"))
+    return Reading(text, path, f"{course.url.rstrip('/')}/{path}" if is_online else "")
 
 
 @cache

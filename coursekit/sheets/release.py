@@ -9,10 +9,12 @@ from coursekit.errors import CourseError
 from coursekit.files import files_in, write_atomically
 from coursekit.sheets.credit import with_rule
 from coursekit.sheets.notebooks import own_cells
+from coursekit.sheets.practice import for_practice
 from coursekit.sheets.settings import CONFIG_FILE, nbgrader_config
 from coursekit.sheets.sheet import Sheet, load_sheet
 from coursekit.sheets.side_files import holds_a_solution
 from coursekit.sheets.traces import remove_traces, secret_pictures
+from evalkit.selfcheck.recorded import ENDING
 
 # nbgrader's steps for `generate_assignment`, without the one that needs a database.
 PREPROCESSORS = (
@@ -62,7 +64,9 @@ def released_files(course: Course, name: str) -> dict[Path, bytes]:
 
 
 def _present(course: Course, name: str) -> dict[Path, bytes]:
-    return {path: path.read_bytes() for path in files_in(course.exercise(name).parent)}
+    """Without the help file, which `help` keeps."""
+    paths = files_in(course.exercise(name).parent)
+    return {path: path.read_bytes() for path in paths if path.name != f"{name}{ENDING}"}
 
 
 def _students_file(course: Course, path: Path) -> bytes:
@@ -96,6 +100,8 @@ def _students_notebook(course: Course, sheet: Sheet, path: Path) -> bytes:
         for number, (cell, stored) in enumerate(zip(notebook.cells, cells, strict=True)):
             cell.id = stored.id or f"cell-{number}"  # nbformat would draw a random one
             cell.source = with_rule(stored.source, sheet.credit)
+            if name in course.practice:
+                cell.source = for_practice(cell.source, stored, path.stem, sheet)
         for step in PREPROCESSORS:
             notebook, resources = getattr(preprocessors, step)(config=config).preprocess(notebook, resources)
     except Exception as error:

@@ -2,7 +2,11 @@
 
 import copy
 import math
+import re
+import traceback
+import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,39 +14,64 @@ from numpy.typing import NDArray
 
 from evalkit.selfcheck.compare import LIST_LIKE, SEQUENCES, UNROLLED, as_floats, same, unrolled
 
+NOT_YET = "Das stimmt noch nicht."
 _NO_RETURN = "Ihre Funktion gibt nichts zurück. Fehlt ein return? Ein print genügt nicht."
+
+
+@dataclass(frozen=True)
+class FailedCall:
+    """Goes with the exception, as its `failed_call`, for the help in the notebook."""
+
+    function: str
+    text: str
+    expected: str
+    got: str | None = None
+    remark: str = ""
 
 
 def returns(function: Callable[..., object], *args: object, expected: object) -> None:
     """Assert that the function, called with copies of the arguments, returns what is expected."""
-    actual = unrolled(function(*copy.deepcopy(args)))
+    try:
+        with warnings.catch_warnings(record=True):  # NumPy's English would stand above the help
+            actual = unrolled(function(*copy.deepcopy(args)))
+    except Exception as error:
+        error.failed_call = _failed(function, args, expected)  # type: ignore[attr-defined]
+        raise
     if not same(actual, expected):
-        call = f"{getattr(function, '__name__', 'Funktion')}({', '.join(map(_shown, args))})"
-        raise AssertionError(
-            f"Das stimmt noch nicht.{_remark(actual, expected)}\n"
-            f"  Aufruf:       {call}\n"
-            f"  Ihr Ergebnis: {_shown(actual)}\n"
-            f"  Erwartet:     {_shown(expected)}"
+        call = replace(
+            _failed(function, args, expected), got=_shown(actual), remark=_remark(actual, expected)
         )
+        wrong = AssertionError(
+            f"{NOT_YET}{call.remark}\n"
+            f"  Aufruf:       {call.text}\n"
+            f"  Ihr Ergebnis: {call.got}\n"
+            f"  Erwartet:     {call.expected}"
+        )
+        wrong.failed_call = call  # type: ignore[attr-defined]
+        raise wrong
+
+
+def is_ours(error: BaseException) -> bool:
+    """Whether one of these assertions raised it."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return isinstance(error, AssertionError) and bool(frames) and frames[-1].f_globals is globals()
 
 
 def numbers(result: object) -> NDArray[np.float64]:
     """A result as an array of floats, for tests of properties. Asserts that it holds finite numbers."""
     values = as_floats(unrolled(result))
     if values is None or not np.isfinite(values).all():
-        raise AssertionError(f"Das stimmt noch nicht. Erwartet waren Zahlen, nicht {_shown(result)}.")
+        raise AssertionError(f"{NOT_YET} Erwartet waren Zahlen, nicht {_shown(result)}.")
     return values
 
 
 def parts(result: Any, count: int, wanted: str) -> list[Any]:
     """A result's parts, ready to unpack. Asserts that there are `count`; `wanted` says so in German."""
     if result is None:
-        raise AssertionError(f"Das stimmt noch nicht. {_NO_RETURN}")
+        raise AssertionError(f"{NOT_YET} {_NO_RETURN}")
     found = list(result) if isinstance(result, UNROLLED) else result
     if not isinstance(found, SEQUENCES) or getattr(found, "ndim", 1) == 0 or len(found) != count:
-        raise AssertionError(
-            f"Das stimmt noch nicht. Erwartet ist {wanted}. Bei Ihnen steht {_shown(found)}."
-        )
+        raise AssertionError(f"{NOT_YET} Erwartet ist {wanted}. Bei Ihnen steht {_shown(found)}.")
     return [unrolled(part) if isinstance(part, LIST_LIKE) else part for part in found]
 
 
@@ -70,6 +99,16 @@ def number(name: str, value: object, low: float = -math.inf, high: float = math.
         tip = " Geben Sie einen Anteil an, keine Prozentzahl." if high == 1 and 1 < values <= 100 else ""
         raise AssertionError(f"{name} muss {bound}. Bei Ihnen steht {_shown(value)}.{tip}")
     return float(values)
+
+
+def _failed(function: Callable[..., object], args: Sequence[object], expected: object) -> FailedCall:
+    name = getattr(function, "__name__", "Funktion")
+    return FailedCall(name, f"{name}({', '.join(map(_argument, args))})", _shown(expected))
+
+
+def _argument(value: object) -> str:
+    """So that she can paste the call into a cell."""
+    return re.sub(r"(?<![\w.])array\(", "np.array(", _shown(value))
 
 
 def _require_attempt(name: str, value: object) -> None:

@@ -51,6 +51,11 @@ def fitting_mistakes(
     return set()
 
 
+def certain(fits: set[frozenset[str]]) -> list[str]:
+    """The mistakes that every explanation has."""
+    return sorted(frozenset.intersection(*fits)) if fits else []
+
+
 def evident_mistake(seen: Sequence[Behaviour], right: Sequence[Behaviour]) -> str:
     """What is plain to see even where the computation is unknown, or nothing."""
     kinds = {behaviour.kind for behaviour in seen}

@@ -28,6 +28,7 @@ class Finding:
     call: int = field(default=0, compare=False)  # which of the check's calls shows it
 
 
+CHANGED_ARGUMENTS = "Die Funktion verändert ihre Argumente."
 SHAPELESS = Finding("shapeless", "Das Ergebnis hat nicht die Form, die die Aufgabe verlangt.")
 
 
@@ -45,6 +46,10 @@ class Behaviour:
     def shown(self) -> str:
         text = as_code(self.results[0], results=True) if self.results else ""
         return text if len(text) <= SHOWN_CHARACTERS else f"{text[:SHOWN_CHARACTERS]} …"
+
+    @property
+    def complaint(self) -> str:
+        return " ".join(finding.sentence for finding in self.key) if self.kind == "broken" else ""
 
     @property
     def is_result(self) -> bool:

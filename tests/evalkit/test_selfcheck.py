@@ -92,7 +92,7 @@ def test_the_function_gets_copies():
         return values
 
     values = np.array([1, 2])
-    with pytest.raises(AssertionError, match=r"spoil\(array\(\[1, 2\]\)\)"):
+    with pytest.raises(AssertionError, match=r"spoil\(np.array\(\[1, 2\]\)\)"):
         selfcheck.returns(spoil, values, expected=values)
     assert values.tolist() == [1, 2]
 

@@ -41,7 +41,7 @@ def test_every_task_can_give_feedback(name):
 
 @pytest.mark.parametrize("name", COURSE.sheets)
 def test_a_leak_would_be_found_in_a_page_and_in_a_zip(name, tmp_path):
-    task = load_sheet(COURSE, name).tasks[-2]
+    task = max(load_sheet(COURSE, name).tasks, key=lambda task: len(task.answer_cells[-1].secret))
     (tmp_path / "page.html").write_text(f"<pre><span>{html.escape(task.cell.secret)}</span></pre>")
     with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
         archive.writestr("notes.md", task.answer_cells[-1].secret)

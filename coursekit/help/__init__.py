@@ -1,0 +1,1 @@
+"""Writes the file that gives a sheet its instant help. `evalkit.selfcheck` reads it."""

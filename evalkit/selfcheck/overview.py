@@ -1,0 +1,63 @@
+"""A sheet's last cell: how far she is, and what to hand in."""
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from evalkit.german import number
+from evalkit.selfcheck.diagnosis import SLOWER
+from evalkit.selfcheck.message import library_note
+from evalkit.selfcheck.notebook import is_missing, is_untouched, running_shell, sheet_named
+from evalkit.selfcheck.recorded import Sheet, Task
+from evalkit.selfcheck.watch import watching
+
+DONE, WRONG, OPEN = "✓", "✗", "○"
+
+
+def progress(sheet: str) -> None:
+    """Run the sheet's visible tests on the answers as they are now, and print the state of each task."""
+    if (shell := running_shell()) and (found := sheet_named(sheet)):
+        print("\n".join(overview(found, shell.user_ns)))
+
+
+def overview(sheet: Sheet, namespace: dict[str, Any]) -> Iterator[str]:
+    names = dict(namespace)  # the tests' own variables stay out of her way
+    states = [(task, *_state(sheet, task, namespace, names)) for task in sheet.tasks]
+    for task, mark, text in states:
+        yield f"{mark} {task.title}: {text}"
+    yield ""
+    done = [task for task, mark, _ in states if mark == DONE]
+    tested = sum(bool(task.test) for task in sheet.tasks)
+    if sheet.is_practice:
+        points = f"{_points(done)} von {_points(sheet.tasks)} Punkten"
+        yield f"Gelöst: {len(done)} von {tested} Aufgaben, {points}."
+        yield "Dieses Blatt ist zum Üben. Sie müssen es nicht abgeben."
+        return
+    yield f"Bestanden: die sichtbaren Tests von {len(done)} der {tested} Aufgaben."
+    yield "Ihre Punkte erfahren Sie nach der Abgabe. Auch ein unvollständiges Blatt bringt Punkte."
+    if sys.platform == "emscripten":
+        yield f"Klicken Sie oben auf „Zur Abgabe herunterladen“, und geben Sie {sheet.name}.ipynb ab."
+    else:
+        yield f"Speichern Sie das Notebook, und geben Sie nur die Datei {sheet.name}.ipynb ab."
+
+
+def _state(sheet: Sheet, task: Task, namespace: dict[str, Any], names: dict[str, Any]) -> tuple[str, str]:
+    if not task.test:
+        return "·", "bewertet die Kursleitung"
+    try:
+        with watching(namespace, (SLOWER + 1) * sheet.seconds) as watch:
+            exec(running_shell().transform_cell(task.test), names)
+    except Exception as error:
+        if is_untouched(error) or is_missing(error, task):
+            return OPEN, "noch nicht bearbeitet"
+        return WRONG, "stimmt noch nicht"
+    if watch.ran_out:
+        return WRONG, "dauert zu lange"
+    if libraries := watch.packages & {*sheet.libraries}:
+        return WRONG, library_note(min(libraries))
+    return DONE, "richtig" if sheet.is_practice else "Form stimmt" if task.is_value else "Tests bestanden"
+
+
+def _points(tasks: list[Task]) -> str:
+    total = sum(task.points for task in tasks)
+    return number(total, 2).rstrip("0").rstrip(",")

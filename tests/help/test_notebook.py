@@ -1,0 +1,148 @@
+"""What a student reads under a test cell, and under the last one."""
+
+import shutil
+import sys
+from dataclasses import replace
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from coursekit.course import load_course
+from evalkit.selfcheck import diagnosis
+from tests.coursekit.grading import ROOT
+from tests.help.student import student_at
+
+COURSE = load_course(ROOT)
+COUNTS = "def recall(y_true, y_pred):\n    tp, fp, tn, fn = count_outcomes(y_true, y_pred)\n    "
+PRECISION = f"{COUNTS}return tp / (tp + fp) if tp + fp else 0.0"
+SWAPPED = "def count_outcomes(t, p):\n    return t @ p, t @ (1 - p), (1 - t) @ (1 - p), (1 - t) @ p"
+
+
+@pytest.fixture
+def student():
+    with student_at(COURSE, "blatt1") as student:
+        yield student.solve()
+
+
+def test_a_failing_test_shows_call_results_mistake_reason_and_section(student):
+    output = student.answer("recall", PRECISION)
+    assert isinstance(output.error, AssertionError)
+    for part in (
+        "Aufruf: recall(np.array([1, 1, 1, 0, 0, 0]), np.array([1, 1, 0, 1, 1, 0]))",
+        "Ihr Ergebnis: 0.5 Erwartet: 0.666",
+        "berechnet die Precision, nicht den Recall",
+        "nicht durch alle Alarme",
+        "Kapitel 4 „Recall, Precision und Accuracy“, Abschnitt „Recall“",
+    ):
+        assert part in output.text
+    assert "Traceback" not in output.text
+
+
+@pytest.mark.parametrize(
+    ("task", "code", "words"),
+    [
+        ("recall", f"{COUNTS}return int(tp) / int(tp + fn)", ["durch null", "Zeile: return int(tp) / int("]),
+        ("recall", f"{COUNTS}print(tp / (tp + fn) if tp else 0)", ["mit print aus"]),
+        ("recall", "def recall(t, p):\n    return sum(t == 1 and p == 1)", ["ValueError", "`&` und `|`"]),
+        ("recall", f"{COUNTS}return tp / 3.3", ["Hinweis: Zählen Sie"]),
+        ("recall", "del recall", ["`recall` gibt es noch nicht"]),
+        ("recall", SWAPPED, ["ruft `count_outcomes` auf", "Folgefehler"]),
+        (
+            "recall",
+            "def count_outcomes(*_):\n    raise NotImplementedError('Noch nicht bearbeitet')",
+            ["Aufgabe 1"],
+        ),
+        (
+            "to_labels",
+            "out = []\ndef to_labels(o, t):\n    out.extend(o.ravel() >= t)\n    return out",
+            ["Resten aus früheren Aufrufen"],
+        ),
+        (
+            "matrix_from_metrics",
+            "def matrix_from_metrics(n, p, r, q):\n    tp = int(r * p)\n    fp = int(tp / q) - tp\n"
+            "    return [[tp, fp], [p - tp, n - p - fp]]",
+            ["TP links oben", "schneidet Nachkommastellen ab"],
+        ),
+        ("reported_precision", "reported_precision = 93.01", ["keine Prozentzahl"]),
+        ("reported_precision", "reported_precision = None", ["noch nicht bearbeitet", "keinen Wert"]),
+    ],
+)
+def test_the_help_fits_the_fault(student, task, code, words):
+    output = student.answer(task, code)
+    assert output.error
+    assert all(word in output.text for word in words), output.shown
+    assert "Traceback" not in output.text
+
+
+def test_a_follow_on_error_gets_no_name_of_its_own_but_a_print_does(student):
+    assert "Precision, nicht" not in student.answer("recall", SWAPPED).text
+    assert "mit print aus" in student.answer("recall", f"{COUNTS}print(tp / max(tp + fn, 1))").text
+
+
+def test_a_function_that_hangs_on_a_recorded_input_does_not_hang_the_help(student, monkeypatch):
+    watching = diagnosis.watching
+    monkeypatch.setattr(diagnosis, "watching", lambda names, _: watching(names, 0.05))
+    output = student.answer("recall", "def recall(t, p):\n    while len(t) != 6:\n        pass\n    return 7")
+    assert "Ihr Ergebnis: 7" in output.text
+
+
+def test_her_own_cells_keep_their_traceback(student):
+    assert "Traceback" in student.run("recall(1 / 0, 2)").text
+
+
+def test_a_graded_sheet_keeps_its_verdict(student):
+    fits_the_visible = f"{COUNTS}return tp / (tp + fn) if len(y_true) == 6 else 0.0"
+    assert student.answer("recall", fits_the_visible).text == "Die sichtbaren Tests sind bestanden."
+    assert "nach der Abgabe" in student.run("selfcheck.verdict('blatt1', 'recall')").text
+    right = student.cell("reported_precision").text
+    assert student.answer("reported_precision", "reported_precision = 0.1").text == right
+
+
+def test_the_last_cell_tests_the_answers_as_they_are_now(student):
+    assert "von 8 der 8 Aufgaben" in student.cell("progress").text
+    student.run(PRECISION)
+    student.cell("two_tests_answer")
+    student.run("import evalkit\ndef accuracy(t, p):\n    return evalkit.accuracy(t, p)")
+    text = student.cell("progress").text
+    assert "✗ Aufgabe 2: Recall: stimmt noch nicht" in text
+    assert "○ Aufgabe 6: Zwei Tests nacheinander: noch nicht bearbeitet" in text
+    assert "✗ Aufgabe 4: Accuracy: Ihre Funktion ruft evalkit auf" in text
+    assert "von 5 der 8 Aufgaben" in text
+    assert "nur die Datei blatt1.ipynb ab" in text
+
+
+def test_the_browser_links_to_the_section_and_names_its_button(student, monkeypatch):
+    monkeypatch.setenv("EVALKIT_BOOK", "https://example.org/kurs/")
+    link = "https://example.org/kurs/chapters/04-recall-precision-accuracy.html#recall"
+    assert link in student.answer("recall", PRECISION).shown.split("\n")
+    monkeypatch.setattr(sys, "platform", "emscripten")
+    assert "„Zur Abgabe herunterladen“" in student.cell("progress").text
+
+
+@pytest.mark.parametrize("content", [None, "{", '{"format": 99}'])
+def test_the_tests_work_without_a_usable_help_file(tmp_path, content):
+    (tmp_path / "solutions").symlink_to(ROOT / "solutions")
+    shutil.copytree(ROOT / "exercises/blatt1", tmp_path / "exercises/blatt1")
+    file = tmp_path / "exercises/blatt1/blatt1.hilfe.json"
+    file.write_text(content) if content else file.unlink()
+    with student_at(replace(COURSE, root=tmp_path), "blatt1") as student:
+        text = student.solve().answer("recall", PRECISION).text
+        assert "Ihr Ergebnis: 0.5" in text
+        assert "Traceback" not in text
+        assert "blatt1.hilfe.json" in student.cell("progress").text
+
+
+def test_in_a_real_kernel_run_all_reaches_the_last_cell_of_an_unfinished_sheet(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    notebook = nbformat.read(COURSE.exercise("blatt1"), 4)
+    cells = {cell.id: cell for cell in notebook.cells}
+    cells["count_outcomes_answer"].source = SWAPPED
+    NotebookClient(notebook, resources={"metadata": {"path": COURSE.exercise("blatt1").parent}}).execute()
+    [failure], [untouched], [last] = (
+        cells[name].outputs for name in ("count_outcomes", "recall", "progress")
+    )
+    assert (failure.output_type, failure.ename) == ("error", "AssertionError")
+    assert "vertauscht FP und FN" in "".join(failure.traceback)
+    assert "noch nicht bearbeitet" in untouched.traceback[0]
+    assert last.text.count("noch nicht bearbeitet") == 7
