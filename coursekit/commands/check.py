@@ -10,7 +10,7 @@ from coursekit.collect import Cell
 from coursekit.course import Course
 from coursekit.errors import CourseError
 from coursekit.faults import HANGS
-from coursekit.help.file import help_is_stale
+from coursekit.help.file import help_is_stale, lacks_help
 from coursekit.judge.examination import Examination, PreparedSheet
 from coursekit.judge.grader import Grader, absent_from, as_handed_in, open_grader
 from coursekit.judge.pool import Crash
@@ -92,6 +92,8 @@ def check_sheet(course: Course, name: str, jobs: int, confined: bool) -> Finding
                 findings.problems.append(f"exercises/{name} is out of date; run `course release`")
             else:
                 findings.problems += _blank_sheet(course, grader)
+                if lacks_help(course, sheet):
+                    findings.notes.append("students get no instant help; `course release` adds it")
             _known_answers(course, grader, findings)
             findings.advice += advice_on(grader, confined)
     except CourseError as error:

@@ -41,8 +41,14 @@ def write_help(course: Course, sheet: Sheet) -> None:
 
 def help_is_stale(course: Course, sheet: Sheet) -> bool:
     """The links aside, which each build renews."""
-    stored = _stored(course, sheet.name)
-    return bool(stored) and _linked(course, stored) != _content(course, sheet, stored["recorded"])
+    if not (stored := _stored(course, sheet.name)):
+        return sheet.name in course.practice
+    return _linked(course, stored) != _content(course, sheet, stored["recorded"])
+
+
+def lacks_help(course: Course, sheet: Sheet) -> bool:
+    """As one does that was released before there was any."""
+    return wants_help(course, sheet) and not _stored(course, sheet.name)
 
 
 def renew_links(course: Course, name: str) -> None:

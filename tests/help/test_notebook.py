@@ -146,3 +146,28 @@ def test_in_a_real_kernel_run_all_reaches_the_last_cell_of_an_unfinished_sheet(m
     assert "vertauscht FP und FN" in "".join(failure.traceback)
     assert "noch nicht bearbeitet" in untouched.traceback[0]
     assert last.text.count("noch nicht bearbeitet") == 7
+
+
+@pytest.mark.parametrize(
+    ("sheet", "task", "mistake"),
+    [
+        ("blatt1", "to_labels", "squeezed"),
+        ("blatt2", "macro_f1", "skips-classes"),
+        ("blatt4", "pick_threshold", "recall-zero"),
+    ],
+)
+def test_the_visible_tests_catch_the_ordinary_special_cases(sheet, task, mistake):
+    with student_at(COURSE, sheet) as student:
+        answers = student.solve().tasks[task].answers
+        for form in (form for form in answers.wrong_answers if form.name == mistake):
+            assert " ".join(answers.mistake(mistake).says.split()) in student.answer(task, form.code).text
+        assert student.cell(task).error
+
+
+def test_the_visible_tests_catch_an_example_that_is_read_in_place_of_the_parameter():
+    with student_at(COURSE, "blatt2") as student:
+        code = "def top_k_accuracy(t, scores, k):\n    best = np.argsort(-example)[: len(t), :k]\n"
+        output = student.solve().answer(
+            "top_k_accuracy", f"{code}    return (best == t[:, None]).any(1).mean()"
+        )
+        assert "Ihr Ergebnis: 0.0 Erwartet: 1.0" in output.text

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from coursekit.commands import build as build_command
+from coursekit.commands.check import check_sheet
 from coursekit.commands.release import release_one
 from coursekit.course import load_course
 from coursekit.errors import CourseError
@@ -17,6 +18,7 @@ from coursekit.help import file as help_file
 from coursekit.help.file import help_is_stale, help_path
 from coursekit.judge import catalogue
 from coursekit.judge.model import ModelRun
+from coursekit.sheets.cells import read_cells
 from coursekit.sheets.sheet import load_sheet
 from evalkit.selfcheck.message import MAX_LINES
 from evalkit.selfcheck.observe import as_code, observe
@@ -152,6 +154,26 @@ def test_a_practice_sheet_gives_its_whole_verdict(own, task, answer, words):
         assert bool(output.error) == (words != "Richtig!")
         assert f"Gelöst: {1 if output.error else 2} von 2" in student.run("selfcheck.progress('own')").text
         assert "0.4285" not in output.text
+
+
+def test_each_notebook_of_a_practice_sheet_gets_the_verdict_of_its_own_tasks(own):
+    course = own(answers=ANSWERS.replace("[total", "[first-total").replace("[share", "[first-share"))
+    course.solution("own").rename(course.root / "solutions/own/first.ipynb")
+    cells = [answer("total_answer", "### BEGIN SOLUTION\nn = 1\n### END SOLUTION")]
+    cells += [graded("total", "assert n == 1"), graded("share", "assert n")]
+    save(course.root / "solutions/own/second.ipynb", notebook_of(cells))
+    first, second = release_one(course, "own")
+    assert """verdict("own", "first-total")""" in read_cells(first)[2].source
+    tests = {task.name: task.test for task in read_sheet(help_path(course, "own")).tasks}
+    assert tests["second-total"] == read_cells(second)[1].source
+
+
+def test_the_check_says_when_a_sheet_lacks_its_help(own):
+    release_one(course := own(), "own")
+    help_path(course, "own").unlink()
+    assert check_sheet(course, "own", 1, True).problems == [
+        "exercises/own is out of date; run `course release`"
+    ]
 
 
 def test_the_build_follows_the_list_of_practice_sheets_and_warns(own, monkeypatch, capsys):
