@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEMO := _build/demo
+WORKERS := --numprocesses auto --maxprocesses 4 --dist loadscope
 
-.PHONY: all test lint-js bench pin
+.PHONY: all test lint pytest lint-js bench pin
 
 all: $(INSTALLED)
 	$(BIN)/course build
@@ -17,12 +18,19 @@ all: $(INSTALLED)
 	@echo "Feedback:  $(DEMO)/results/feedback/"
 	@echo "Report:    $(DEMO)/results/report.html"
 
-test: $(INSTALLED)
+test: lint pytest
+
+lint: $(INSTALLED)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/pytest --nbval --numprocesses auto --maxprocesses 4 --dist loadscope
+
+# Idle threads of OpenMP and OpenBLAS would spin, and take the other worker's core.
+pytest: export OMP_WAIT_POLICY = passive
+pytest: export OPENBLAS_THREAD_TIMEOUT = 4
+pytest: $(INSTALLED)
+	$(BIN)/pytest --nbval $(WORKERS) --durations 15
 
 lint-js:
 	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings
@@ -38,12 +46,17 @@ bench: $(INSTALLED)
 	$(BIN)/python benchmarks/fairness.py
 	$(BIN)/python benchmarks/copying.py
 
+# h5py stays free: TensorFlow's wheels ask for different ones, and uv reads only one wheel's wishes.
 pin:
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate \
-		--quiet --output-file constraints.txt
+		--no-emit-package h5py --quiet --output-file constraints.txt
 
+# The pins are for Python 3.11 to 3.14. pip would compile on one core, and the libraries' own tests too;
+# compileall fails on the few files that are for another Python.
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev]' \
+		$$($(BIN)/python -c 'import sys; print("--constraint constraints.txt" * (sys.version_info < (3, 15)))')
+	$(BIN)/python -W ignore -m compileall -qq -j 0 -x '/tests/' .venv/lib coursekit evalkit tools || true
 	touch $@

@@ -10,21 +10,16 @@ from tests.book.support import ROOT, Visit, run_python
 
 
 @pytest.fixture(scope="session")
-def site_build(tmp_path_factory):
-    """The site from the stored outputs, which nbval holds to the code, and how its build ended."""
-    folder = tmp_path_factory.mktemp("site")
-    code = f"from coursekit.book.build import preview; preview(course, Path({str(folder)!r}))"
-    return folder / "html", run_python(code, ROOT)
-
-
-@pytest.fixture(scope="session")
-def site(request):
-    """The site's folder. COURSE_SITE names one that is already built."""
+def site(tmp_path_factory):
+    """The site that COURSE_SITE names, or one from the stored outputs. A warning fails its build."""
     if built := os.environ.get("COURSE_SITE"):
         return Path(built).resolve()
-    folder, build = request.getfixturevalue("site_build")
-    assert (folder / "index.html").is_file(), build.stderr
-    return folder
+    folder = tmp_path_factory.mktemp("site")
+    build = run_python(
+        f"from coursekit.book.build import preview; preview(course, Path({str(folder)!r}))", ROOT
+    )
+    assert build.returncode == 0, build.stderr
+    return folder / "html"
 
 
 @pytest.fixture

@@ -22,11 +22,6 @@ def local_file(url):
     return Path(url2pathname(urlsplit(url).path))
 
 
-def test_the_book_builds_without_a_warning(site_build):
-    _, build = site_build
-    assert build.returncode == 0, build.stderr
-
-
 @pytest.mark.parametrize("address", ADDRESSES)
 def test_a_page_is_light_self_contained_and_typeset(browser, site, address):
     visit = Visit(browser, f"{site.as_uri()}/{address}")
