@@ -18,6 +18,12 @@ SYSTEM_LITTER = re.compile(
 LITTER = re.compile(rf"{SYSTEM_LITTER.pattern}|\..*|.*~|.*\.(pyc|bak|orig)", re.IGNORECASE)
 
 
+def template() -> Path:
+    """The course as it is shipped: the wheel carries it, and a checkout is one itself."""
+    package = Path(__file__).parent
+    return package / "template" if (package / "template").is_dir() else package.parent
+
+
 def files_in(top: Path) -> list[Path]:
     """The files below a folder, without litter; or the file itself."""
     paths = (path for path in (top, *top.rglob("*")) if path.is_file())

@@ -5,6 +5,7 @@ from typing import Any
 
 from jupyter_book.sphinx import build_sphinx
 
+from coursekit.contents import CONTENTS_FILE, read_contents
 from coursekit.course import SETTINGS_FILE, Course
 from coursekit.errors import CourseError
 
@@ -20,9 +21,10 @@ def preview(course: Course, folder: Path) -> Path:
 
 
 def _run_sphinx(course: Course, site: Path, **overrides: Any) -> Path:
-    toc = course.root / "_toc.yml"
+    toc = course.root / CONTENTS_FILE
     if not toc.is_file():
         raise CourseError(f"there is no {toc.name} in {course.root}; it lists the book's pages")
+    read_contents(course.root)  # names a fault in one line
     failure = build_sphinx(
         course.root,
         site,

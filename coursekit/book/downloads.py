@@ -14,6 +14,7 @@ from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.osutil import relative_uri
 
+from coursekit.book.abridging import abridge_cells
 from coursekit.book.archive import NAME, write_archive
 from coursekit.book.elements import tag
 from coursekit.book.execution import executed
@@ -123,6 +124,8 @@ def _plain_chapters(app: Sphinx, course: Course, sheets: list[Sheet]) -> dict[st
         else markdown_notebook(path.read_text(encoding="utf-8-sig"))
         for path in paths
     }
+    for name in app.env.found_docs:
+        abridge_cells(book[Path(name).name].cells, name, app.env)
     directives = {"sheet-list": sheet_table(sheets, linked=True), "course-zip": ALREADY_UNPACKED}
     directives["credit-rule"] = SENTENCES[course.credit]
     directives |= trainer_stand_ins(app.env)

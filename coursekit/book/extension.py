@@ -17,6 +17,7 @@ EXTENSIONS = [
     "sphinx.ext.mathjax",
     "sphinx-mathjax-offline",
     "coursekit.book.execution",
+    "coursekit.book.abridging",
     "coursekit.book.elements",
     "coursekit.book.pictures",
     "coursekit.book.theme",

@@ -18,6 +18,7 @@ from sphinx.config import Config
 from sphinx.search.de import SearchGerman
 
 from coursekit.book.formula_text import formula_text
+from coursekit.contents import chapter_number
 
 HERE = Path(__file__).parent
 STEMMER = [
@@ -72,7 +73,6 @@ def _synonyms() -> list[list[str]]:
 
 def _sections(doctree: nodes.document, docname: str) -> Iterator[Record]:
     sections = list(doctree.findall(nodes.section))
-    number = re.match(r"\d+", posixpath.basename(docname))
     for section in sections:
         blocks = [block for child in section.children[1:] for block in _blocks(child)]
         code = [block for block in blocks if isinstance(block, nodes.literal_block)]
@@ -80,7 +80,7 @@ def _sections(doctree: nodes.document, docname: str) -> Iterator[Record]:
             yield {
                 "url": f"{docname}.html" + ("" if section is sections[0] else f"#{section['ids'][0]}"),
                 "page": _text(sections[0][0]),
-                "chapter": int(number[0]) if number else None,
+                "chapter": chapter_number(docname),
                 "heading": _text(section[0]),
                 "paragraphs": _paragraphs([block for block in blocks if block not in code]),
                 "code": " ".join(map(_text, code)),

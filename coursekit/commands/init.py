@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from coursekit.errors import CourseError
-from coursekit.update.shipped import SOURCES, files_of, save_base, snapshot, template
+from coursekit.files import template
+from coursekit.update.shipped import SOURCES, files_of, save_base, snapshot
 
 PARTS = (*SOURCES, "exercises")
 GITIGNORE = """_build/

@@ -11,10 +11,10 @@ from pathlib import Path
 from coursekit.commands.release import release
 from coursekit.course import Course, load_course
 from coursekit.errors import CourseError
-from coursekit.files import files_in, write_atomically
+from coursekit.files import files_in, template, write_atomically
 from coursekit.update.plan import Planner, Step
 from coursekit.update.report import shown
-from coursekit.update.shipped import OWN_FOLDER, files_of, load_base, save_base, sheet_of, snapshot, template
+from coursekit.update.shipped import OWN_FOLDER, files_of, load_base, save_base, sheet_of, snapshot
 
 CONFLICTS_FILE = f"{OWN_FOLDER}/conflicts.txt"
 SHOWN_CONFLICTS, SHOWN_LINES = 8, 6

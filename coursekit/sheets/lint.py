@@ -7,7 +7,7 @@ from coursekit.course import Course
 from coursekit.errors import CourseError
 from coursekit.sheets.cells import HIDDEN_TESTS, SOLUTION, read_cells
 from coursekit.sheets.points import restated
-from coursekit.sheets.reading import reading
+from coursekit.sheets.reading import is_taken_out, reading
 from coursekit.sheets.sheet import Sheet
 from coursekit.sheets.traces import secret_pictures
 
@@ -54,6 +54,6 @@ def _stray_markers(sheet: Sheet) -> Iterator[str]:
 def _dead_references(course: Course, sheet: Sheet) -> Iterator[str]:
     sections = {task.answers.see for task in sheet.tasks}
     sections = (sections | {wrong.see for task in sheet.tasks for wrong in task.answers.wrong}) - {""}
-    yield from (
-        f"the book has no section `{see}`" for see in sorted(sections) if reading(course, see) is None
-    )
+    for see in sorted(sections):
+        if reading(course, see) is None and not is_taken_out(course, see):
+            yield f"the book has no section `{see}`"

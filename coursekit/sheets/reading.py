@@ -1,10 +1,11 @@
 """Turns a `see` of answers.toml into the section of the book that it names."""
 
-import re
 from dataclasses import dataclass
 from functools import cache
 
+from coursekit.contents import chapter_number, file_of, read_contents
 from coursekit.course import Course
+from coursekit.errors import CourseError
 from coursekit.sheets.cells import headings, read_cells
 
 
@@ -22,8 +23,8 @@ def reading(course: Course, see: str) -> Reading | None:
     titles = _headings(course, page)
     if not titles or (section and section not in titles):
         return None
-    number = re.match(r"\d+", page)
-    chapter = f"Kapitel {int(number[0])} „{titles[0]}“" if number else f"„{titles[0]}“"
+    number = chapter_number(page)
+    chapter = f"Kapitel {number} „{titles[0]}“" if number else f"„{titles[0]}“"
     text = f"{chapter}, Abschnitt „{section}“" if section else chapter
     from docutils.nodes import make_id
 
@@ -32,11 +33,20 @@ def reading(course: Course, see: str) -> Reading | None:
     return Reading(text, path, f"{course.url.rstrip('/')}/{path}" if is_online else "")
 
 
+def is_taken_out(course: Course, see: str) -> bool:
+    return read_contents(course.root).has_taken_out(f"chapters/{see.partition('#')[0]}")
+
+
 @cache
 def _headings(course: Course, page: str) -> list[str]:
-    notebook, markdown = (course.root / "chapters" / f"{page}.{ending}" for ending in ("ipynb", "md"))
-    if notebook.is_file():
-        return [
-            text for cell in read_cells(notebook) if cell.kind == "markdown" for text in headings(cell.source)
-        ]
-    return headings(markdown.read_text(encoding="utf-8")) if markdown.is_file() else []
+    """Empty for a page that the site lacks. A broken book costs the advice what to read, never a grade."""
+    path = file_of(course.root, f"chapters/{page}")
+    try:
+        if not path or is_taken_out(course, page):
+            return []
+        if path.suffix == ".md":
+            return headings(path.read_text(encoding="utf-8-sig"))
+        cells = read_cells(path)
+    except (CourseError, OSError, ValueError):
+        return []
+    return [text for cell in cells if cell.kind == "markdown" for text in headings(cell.source)]

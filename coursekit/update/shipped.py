@@ -19,12 +19,6 @@ EARLY_RELEASES = Path(__file__).with_name("early_releases.json.xz")  # those tha
 Snapshot = dict[str, str]  # by path: a text, a notebook without its outputs, or another file's digest
 
 
-def template() -> Path:
-    package = Path(__file__).parents[1]
-    # The wheel carries the course as `template`; a checkout is one itself.
-    return package / "template" if (package / "template").is_dir() else package.parent
-
-
 def files_of(root: Path, parts: Iterable[str] = SOURCES) -> dict[str, bytes]:
     paths = (path for part in parts for path in files_in(root / part))
     return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}

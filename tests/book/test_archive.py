@@ -7,7 +7,6 @@ import subprocess
 import sysconfig
 import venv
 from pathlib import Path
-from urllib.parse import unquote
 
 import nbformat
 import pytest
@@ -15,6 +14,7 @@ from packaging.requirements import Requirement
 
 from coursekit.book.plain import headings
 from coursekit.course import load_course
+from tests.book.links import dead_links_of_zip
 from tests.book.support import PAGES, ROOT, code, read_html, write_notebook
 
 COURSE = load_course(ROOT)
@@ -117,14 +117,7 @@ def test_notebooks_hold_no_myst_and_no_dead_link(unpacked):
         nbformat.validate(notebook)
         text = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
         faults += [(path.name, myst) for myst in re.findall(r"\{glue\S*|(?:```|:::)\{\S*|:class:", text)]
-        for target, anchor in re.findall(r"\]\(<?(?!https?:|mailto:)([^)#>]*)#?([^)>]*)>?\)", text):
-            linked = notebooks.get((path.parent / target).resolve() if target else path)
-            if not linked or unquote(anchor) not in [
-                "",
-                *(text.replace(" ", "-") for text in headings(linked)),
-            ]:
-                faults.append((path.name, target, anchor))
-    assert faults == []
+    assert faults == dead_links_of_zip(unpacked) == []
 
 
 def test_the_page_of_sheets_lists_the_published_ones_and_offers_the_zip(site, visit):

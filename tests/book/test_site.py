@@ -1,9 +1,6 @@
 """The real book, as a reader gets it."""
 
 import re
-from pathlib import Path
-from urllib.parse import unquote, urljoin, urlsplit
-from urllib.request import url2pathname
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -11,15 +8,12 @@ from playwright.sync_api import expect
 
 from coursekit.course import load_course
 from coursekit.sheets.leaks import find_leaks
+from tests.book.links import dead_links_of_site, local_file
 from tests.book.support import CHAPTERS, LAPTOP, PAGES, PHONE, ROOT, Visit, read_html
 
 ADDRESSES = [*(f"{page}.html" for page in PAGES), "search.html?q=Recall"]
 AXE_OPTIONS = {"resultTypes": ["violations"], "preload": False}  # preloading fails from file://
 UNFOLD_ALL = "document.querySelectorAll('article details').forEach(box => box.open = true)"
-
-
-def local_file(url):
-    return Path(url2pathname(urlsplit(url).path))
 
 
 @pytest.mark.parametrize("address", ADDRESSES)
@@ -61,17 +55,8 @@ def test_no_solution_or_hidden_test_is_in_the_site_or_its_zip(site):
 
 
 def test_every_internal_link_leads_somewhere(site):
-    pages = {path: read_html(path) for path in [site / "search.html", *site.glob("chapters/*.html")]}
-    anchors = {path: {"", *(node["id"] for node in page.select("[id]"))} for path, page in pages.items()}
-    broken = []
-    for path, page in pages.items():
-        for node in page.select("[href], [src], [action]"):
-            url = urljoin(path.as_uri(), node.get("href") or node.get("src") or node.get("action"))
-            target, anchor = local_file(url), unquote(urlsplit(url).fragment)
-            if url.startswith("file:") and not (target.is_file() and anchor in anchors.get(target, {""})):
-                broken.append((path.name, url))
-    assert len(pages) == len(ADDRESSES)
-    assert broken == []
+    assert len(list(site.glob("chapters/*.html"))) == len(PAGES)
+    assert dead_links_of_site(site) == []
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
