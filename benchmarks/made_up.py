@@ -10,8 +10,8 @@ from typing import Any
 from cohort import measure
 
 from coursekit.course import load_course
+from coursekit.results.folder import open_results
 from coursekit.results.records import TaskResult
-from coursekit.results.store import open_store
 from coursekit.sheets.mistakes import UNNAMED
 from tools.cohort import filled_in
 
@@ -59,7 +59,7 @@ def graded(root: Path, label: str, sheet: str, submissions: Submissions) -> Iter
     source, out = root / "submitted" / label / sheet, root / "results" / label / sheet
     hand_in(root, sheet, submissions, source)
     measure(["course", "grade", sheet, str(source), "--out", str(out)], root)
-    with open_store(out, sheet) as store:
-        for student, answers in submissions.items():
-            for result in store.records[student].result.tasks:
-                yield Graded(sheet, student, answers.get(result.name, {}), result)
+    results = {s.student: s.result for s in open_results(load_course(root), out).standings().values()}
+    for student, answers in submissions.items():
+        for result in results[student].tasks:
+            yield Graded(sheet, student, answers.get(result.name, {}), result)

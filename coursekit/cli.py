@@ -88,6 +88,12 @@ def _parser() -> Parser:
         "--worksheet", metavar="FILE", type=Path, help="Moodle's grading worksheet, to be filled in"
     )
     grade.add_argument(
+        "--roster",
+        metavar="FILE",
+        type=Path,
+        help="who takes part, with matriculation numbers (.csv or .xlsx)",
+    )
+    grade.add_argument(
         "--confirm",
         metavar="STUDENT",
         action="append",
@@ -187,5 +193,6 @@ def _grade(options: argparse.Namespace) -> None:
         options.confirm,
         not options.no_sandbox,
         options.credit,
+        options.roster,
     )
     grade(course, order)

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from coursekit.code.stubs import OPEN_TASK
 from coursekit.collect import formats, limits
-from coursekit.collect.entries import CHECKPOINTS
+from coursekit.collect.entries import CHECKPOINTS, Whole
 from coursekit.collect.notebook import read_cells
 from coursekit.collect.records import Cell, File, HandIn, Unreadable
 from coursekit.collect.unpack import Unpacker
@@ -54,7 +54,9 @@ def pick_notebook(files: Iterable[File], sheet: str, identify: Identify) -> Hand
     return HandIn(chosen.name, chosen.cells, tuple(_doubts(chosen, rivals, faults)))
 
 
-def alternatives(files: Sequence[File], sheet: str, identify: Identify) -> list[tuple[File, ...]]:
+def alternatives(
+    files: Sequence[File], sheet: str, identify: Identify, whole: Whole | None = None
+) -> list[tuple[File, ...]]:
     """For each version that `pick_notebook` passes over, the files as if it were the only one."""
     try:
         candidates, _ = _candidates(files, sheet, identify)
@@ -64,7 +66,7 @@ def alternatives(files: Sequence[File], sheet: str, identify: Identify) -> list[
     for candidate in candidates:
         versions.setdefault(candidate.content, candidate.name)
     passed_over = list(versions.values())[1 : 1 + MAX_ALTERNATIVES]
-    unpacked = list(Unpacker().walk(files)) if passed_over else []
+    unpacked = list(Unpacker(whole).walk(files)) if passed_over else []
     rivals = {candidate.name for candidate in candidates}
     return [tuple(file for file in unpacked if file.name not in rivals - {name}) for name in passed_over]
 

@@ -17,9 +17,8 @@ from coursekit.judge.pool import Crash
 from coursekit.judge.work import in_sheets_terms
 from coursekit.mutation.advice import advice_on
 from coursekit.publish.feedback import FeedbackWriter
-from coursekit.publish.grades import grade_of
+from coursekit.results.grading import unmarked_standing
 from coursekit.results.records import Result, TaskResult
-from coursekit.results.store import Record
 from coursekit.sandbox.host.sandbox import Sandbox
 from coursekit.sandbox.jupyter import swap_randomness
 from coursekit.sheets.answers import KnownAnswer
@@ -167,7 +166,7 @@ def _known_answers(course: Course, grader: Grader, findings: Findings) -> None:
         else:
             problem = _problem_with_wrong(trial, outcome[0][0], outcome[1])
             findings.wrong += 1
-            grade = grade_of(Record("", "", "", "", Result(outcome[0], credit=sheet.credit)), sheet, {})
+            grade = unmarked_standing(Result(outcome[0], credit=sheet.credit), sheet)
             (pages / f"{trial.task.name}-{number}.html").write_bytes(writer.page(grade))
         if problem:
             kind, edit = "right" if trial.is_right else "wrong", trial.answer.edit

@@ -1,32 +1,31 @@
 """`course grade`: takes a download through the stations, from collecting to what goes back into the LMS."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from tqdm import tqdm
-
-from coursekit.collect import Cell, Download, Submission, Unreadable, collect
+from coursekit.collect import Download, Unreadable, collect, pick_notebook
+from coursekit.commands.batch import Batch
 from coursekit.course import Course, Credit
 from coursekit.errors import CourseError
-from coursekit.files import safe_name, write_atomically
-from coursekit.judge.grader import Grader, open_grader
-from coursekit.judge.pool import Crash
-from coursekit.judge.submission import grade_files, identifier, unreadable
-from coursekit.lms import read_worksheet
-from coursekit.publish.formgrader import notebook_path, tidy_notebook
-from coursekit.publish.gradebook import read_manual
-from coursekit.publish.outputs import Publication, publish
+from coursekit.judge.grader import open_grader
+from coursekit.judge.submission import Identifier, identifier
+from coursekit.lms import read_participants, read_worksheet
+from coursekit.publish.outputs import Publication, Publisher, listed
 from coursekit.publish.summary import summary
-from coursekit.results.doubts import doubt
-from coursekit.results.fingerprint import sheet_hash, submission_hash
-from coursekit.results.records import Result
-from coursekit.results.store import Record, Store, open_store
-from coursekit.sandbox.host.sandbox import Sandbox
+from coursekit.results.confirming import confirming, student_named
+from coursekit.results.decisions import Comment, Count, Points, last_words, of_kind
+from coursekit.results.fingerprint import sheet_hash
+from coursekit.results.folder import Results, open_results, task_points
+from coursekit.results.intake import Intake
+from coursekit.results.standing import Standing
+from coursekit.results.store import FORMAT, Index, Store, only_grader, require_own_folder
 from coursekit.sheets.sheet import Sheet, load_sheet
 
-tqdm.monitor_interval = 0  # its thread would not survive the forks
+SAMPLE = 15  # submissions that tell which sheet a download is for
 
 
 @dataclass(frozen=True)
@@ -39,144 +38,158 @@ class Order:
     confirm: Sequence[str] = ()
     confined: bool = True
     credit: Credit | None = None  # her explicit choice for this results folder
+    roster: Path | None = None
 
 
 def grade(course: Course, order: Order) -> None:
     sheet = load_sheet(course, order.sheet)
     _keep_apart(order)
+    require_own_folder(order.out, sheet.name)
+    identify = identifier(course, sheet.name)
+    roster = read_participants(order.roster) if order.roster else None
     with collect(order.source, sheet.name) as download:
-        if order.worksheet:
-            read_worksheet(order.worksheet, download)  # refuses before anything is written
+        _require_this_sheet(order, download, identify)
+        worksheet = read_worksheet(order.worksheet, download) if order.worksheet else None
         jobs = max(1, min(order.jobs, len(download.submissions)))
         with (
             open_grader(course, sheet, jobs, order.confined, [order.source, order.out]) as grader,
-            open_store(order.out, sheet.name) as store,
+            only_grader(order.out),
         ):
-            confirmed = _students_named(order.confirm, download, store)
-            everyone = replace(download, submissions=(*download.submissions, *_kept(download, store)))
-            worksheet = read_worksheet(order.worksheet, everyone) if order.worksheet else None
-            credit = _credit(order, sheet, store)
-            store.save_index(credit, store.published)
-            current = sheet_hash(course, sheet, credit, order.confined)
-            batch = Batch(course, grader.giving(credit), download, store, order.out, current)
-            graded_now = batch.grade_what_changed()
-            kept = sorted(store.records.keys() - {submission.student for submission in download.submissions})
-            publication = Publication(
-                course, sheet, credit, everyone, worksheet, order.out, current, kept, batch.ungraded
+            results = _open(course, sheet, order.out)
+            confirm = [student_named(text, _names(results, download)) for text in order.confirm]
+            migrated = (
+                {s.file for s in results.standings().values()} if results.index.shown is None else set()
             )
-            # She cannot have looked at a submission that arrives with this very run.
-            grades, warnings = publish(publication, store, set(confirmed) - batch.replaced)
-            print("\n".join(summary(publication, grades, warnings, store.published, graded_now)))
-            store.save_index(credit, {grade.student: grade.points for grade in grades})
-    if faults := batch.machine_faults:
+            _begin(results, order.credit or results.index.credit, order.confined)
+            intake = Intake(results)
+            present = intake.take_download(
+                download,
+                order.source,
+                partial(download.files, whole=sheet.takes_file),
+                partial(pick_notebook, sheet=sheet.name, identify=identify),
+                (order.worksheet, worksheet) if order.worksheet and worksheet else None,
+            )
+            intake.take_list(roster.people if roster else ())
+            batch = Batch(results, grader.giving(results.index.credit), identify)
+            batch.grade_what_changed()
+            named = [s for s in results.standings().values() if _labels(results, s).intersection(confirm)]
+            confirmed = confirming(named, results.index, migrated)
+            if confirmed.accepts:
+                results.decide(confirmed.accepts, why="--confirm")
+            remarks = [*confirmed.refused, *_remarks(results, download, present)]
+            remarks += [*(worksheet.warnings if worksheet else ()), *(roster.warnings if roster else ())]
+            published = Publisher(results).refresh(remarks)
+            graded_now = sum(g.version.record in batch.graded for g in published.grades if g.version)
+            print("\n".join(summary(results, published, graded_now)))
+            _finish(results, published, {*results.index.confirming} - present | confirmed.keys)
+    batch.raise_if_the_machine_failed()
+
+
+def regrade(course: Course, out: Path) -> None:
+    results = open_results(course, out)
+    index, sheet = results.index, results.sheet
+    with open_grader(course, sheet, 1, index.confined, [out]) as grader, only_grader(out):
+        results.snapshot(reread=True)
+        if results.index.sheet_hash != sheet_hash(course, sheet, results.index.credit, index.confined):
+            raise CourseError(
+                f"the file is saved, but {sheet.name} or this program has changed since {out} was graded; "
+                "run your `course grade` command again"
+            )
+        batch = Batch(results, grader.giving(results.index.credit), identifier(course, sheet.name))
+        batch.grade_what_changed()
+        Publisher(results).refresh()
+    batch.raise_if_the_machine_failed()
+
+
+def _require_this_sheet(order: Order, download: Download, identify: Identifier) -> None:
+    """One student's wrong file is her mishap, and is flagged. Most students' is the wrong download."""
+    found = Counter[str | None]()
+    for submission in download.submissions[:: max(1, len(download.submissions) // SAMPLE)]:
+        with suppress(Unreadable):
+            found[identify(pick_notebook(download.files(submission), order.sheet, identify).cells)] += 1
+    other, count = max(
+        ((s, n) for s, n in found.items() if s not in (None, order.sheet)),
+        key=lambda p: p[1],
+        default=("", 0),
+    )
+    if count >= 2 and count > 2 * found[order.sheet] and 2 * count > found.total():
         raise CourseError(
-            f"this machine failed on {len(faults)} of the submissions ({faults[0]}); "
-            "nothing was stored for them, so mend that and run the same command again"
+            f"{order.source} holds {other}, not {order.sheet} ({count} of the {found.total()} notebooks "
+            "looked at); nothing was stored"
         )
 
 
-def _credit(order: Order, sheet: Sheet, store: Store) -> Credit:
+def _open(course: Course, sheet: Sheet, out: Path) -> Results:
+    store = Store(out)
+    if not (index := store.read_index()):
+        store.read_records()  # they remember the rule of credit if the index is deleted
+        graded = (record.result.credit for record in store.records.values() if record.result.tasks)
+        index = Index(FORMAT, sheet.name, credit=next(graded, sheet.credit))
+    results = Results(course, sheet, out, index)
+    decisions = results.decisions()
+    marks = (d.action.task for d in of_kind(Points, decisions) if d.action.points is not None)
+    tasks = {*marks, *(d.action.task for d in of_kind(Comment, decisions) if d.action.text)}
+    for task in sorted(tasks - {"", *task_points(sheet)}):
+        words = last_words([d for d in of_kind(Count, decisions) if d.action.task == task])
+        if {word.action.counts for word in words} != {"dropped"}:
+            raise CourseError(
+                f"{out} holds your marks for `{task}`, which the sheet no longer has; "
+                "restore that grade_id, and drop the task in `course review` if it is not to count"
+            )
+    return results
+
+
+def _begin(results: Results, credit: Credit, confined: bool) -> None:
     """A results folder keeps its first rule, so that no update or new setting moves a running semester."""
-    credit = order.credit or store.credit or sheet.credit
+    sheet = results.sheet
     if credit == "tutor" and not sheet.has_answers_file:
         raise CourseError(
             f"the rule `tutor` needs solutions/{sheet.name}/answers.toml; add it, or --credit all-or-nothing"
         )
-    return credit
+    current = sheet_hash(results.course, sheet, credit, confined)
+    results.save_index(credit=credit, sheet_hash=current, tasks=task_points(sheet), confined=confined)
 
 
-class Batch:
-    def __init__(
-        self, course: Course, grader: Grader, download: Download, store: Store, out: Path, current: str
-    ) -> None:
-        self.grader, self.download, self.store, self.out, self.current = grader, download, store, out, current
-        self.sheet = grader.prepared.sheet
-        self.identify = identifier(course, self.sheet.name)
-        self.marked = read_manual(out / "gradebook.db", self.sheet).keys()
-        self.replaced: set[str] = set()  # students whose files differ from those of the last run
-        self.ungraded: dict[str, Record] = {}
-        self.machine_faults: list[str] = []
-
-    def grade_what_changed(self) -> int:
-        count = 0
-        total = len(self.download.submissions)
-        with tqdm(
-            total=total, desc=self.sheet.name, unit=" submissions", leave=False, disable=None
-        ) as progress:
-            for (submission, files_hash), outcome in self.grader.run(self._jobs(progress.update)):
-                if isinstance(outcome, Crash):
-                    self._note_crash(submission, outcome)
-                else:
-                    self._save(submission, files_hash, *outcome)
-                    count += 1
-                progress.update()
-        return count
-
-    def _jobs(
-        self, skip: Callable[[], object]
-    ) -> Iterator[tuple[tuple[Submission, str], Callable[[Sandbox], tuple[Result, Sequence[Cell]]]]]:
-        for submission in self.download.submissions:
-            try:
-                files = self.download.files(submission, self.sheet.takes_file)
-            except Unreadable as error:
-                self._save(submission, "", unreadable(error), ())
-                skip()
-                continue
-            files_hash = submission_hash(submission, files)
-            if self._is_current(self.store.records.get(submission.student), files_hash):
-                skip()
-            else:
-                yield (
-                    (submission, files_hash),
-                    partial(grade_files, self.grader.prepared, self.identify, files),
-                )
-
-    def _is_current(self, record: Record | None, files_hash: str) -> bool:
-        if not record or (record.submission_hash, record.sheet_hash) != (files_hash, self.current):
-            return False
-        return bool(record.result.unreadable) or notebook_path(self.out, self.sheet, record.student).exists()
-
-    def _note_crash(self, submission: Submission, crash: Crash) -> None:
-        culprit = "this machine" if crash.is_machines else "the grader"
-        result = Result(
-            unreadable=f"not the student's fault: {culprit} failed on it ({crash.cause})",
-            unreadable_german="Bei der automatischen Bewertung ist auf unserer Seite ein Fehler aufgetreten.",
-        )
-        self.ungraded[submission.student] = Record(
-            submission.student, submission.name, "", self.current, result
-        )
-        self.machine_faults += [crash.cause] if crash.is_machines else []
-
-    def _save(self, submission: Submission, files_hash: str, result: Result, cells: Sequence[Cell]) -> None:
-        student = submission.student
-        result = replace(
-            result, doubts=(*(doubt("text", text) for text in submission.doubts), *result.doubts)
-        )
-        way_back = self.download.system, submission.lms_id, submission.lms_folder
-        record = Record(student, submission.name, files_hash, self.current, result, *way_back)
-        if earlier := self.store.records.get(student):
-            if earlier.submission_hash == files_hash:
-                record = replace(record, marks_are_older=earlier.marks_are_older, confirmed=earlier.confirmed)
-            else:
-                record = replace(record, marks_are_older=safe_name(student) in self.marked)
-                self.replaced.add(student)
-        if cells:
-            notebook = tidy_notebook(self.sheet, cells, result.tasks)
-            write_atomically(notebook_path(self.out, self.sheet, student), notebook)
-        self.store.save(record)
+def _finish(results: Results, published: Publication, confirming: set[str]) -> None:
+    shown = {g.person.key: (g.file, tuple(q.id for q in g.questions)) for g in published.grades}
+    points = {grade.student: grade.points for grade in published.grades}
+    results.save_index(points=points, shown=shown, confirming=tuple(sorted(confirming)))
 
 
-def _kept(download: Download, store: Store) -> Iterator[Submission]:
-    """Students from an earlier download, who stay in the worksheet and in feedback.zip."""
-    present = {submission.student for submission in download.submissions}
-    numbers = {submission.lms_id for submission in download.submissions}
-    for record in store.records.values():
-        if (
-            record.system == download.system
-            and record.student not in present
-            and record.lms_id not in numbers
-        ):
-            yield Submission(record.student, record.name, (), record.lms_id, record.lms_folder)
+def _labels(results: Results, standing: Standing) -> set[str]:
+    own = (results.accounts[key] for key in standing.person.keys if key in results.accounts)
+    return {standing.student, *(label for account in own for label in account.labels)}
+
+
+def _names(results: Results, download: Download) -> list[tuple[str, str]]:
+    renamed = {
+        submission.lms_id: submission.student for submission in download.submissions if submission.lms_id
+    }
+    names = [(submission.student, submission.name) for submission in download.submissions]
+    for standing in (standing for standing in results.standings().values() if standing.has_row):
+        own = results.accounts.get(standing.person.key)
+        label = renamed.get(own.last.lms_id if own else "", standing.student)
+        names += [(label, name) for name in (standing.person.name, *_labels(results, standing))]
+    return names
+
+
+def _remarks(results: Results, download: Download, present: set[str]) -> Iterator[str]:
+    standings = results.standings()
+    own = [s for s in standings.values() if not s.removed and s.person.key in results.accounts]
+    if kept := [s.student for s in own if present.isdisjoint(s.person.keys)]:
+        yield f"not in this download, so kept from an earlier run: {listed(kept)}"
+    brought = {key: results.accounts[key].last.digest for key in present}
+    mine = ((s, {brought[key] for key in s.person.keys & present}) for s in own if s.version)
+    if others := [
+        f"{s.student} ({s.version.name} from {s.version.source})"
+        for s, files in mine
+        if s.version and files and s.file not in files
+    ]:
+        yield f"another file counts than the one in this download: {listed(others)}"
+    if download.ignored:
+        yield f"these files belong to no student and were left out: {listed(download.ignored)}"
+    if groups := [" + ".join(standings[key].person.name for key in group) for group in results.proposals()]:
+        yield f"notebooks name partners, who get nothing until you agree in `course review`: {listed(groups)}"
 
 
 def _keep_apart(order: Order) -> None:
@@ -186,20 +199,8 @@ def _keep_apart(order: Order) -> None:
     written = [
         out / name for name in ("autograded", "feedback", "feedback.zip", "worksheet.csv", "grades.csv")
     ]
-    for given in filter(None, (order.source, order.worksheet)):
+    for given in filter(None, (order.source, order.worksheet, order.roster)):
         if any(given.resolve().is_relative_to(path) for path in written):
             raise CourseError(
                 f"{given} would be overwritten by the results; move it, or choose another --out"
             )
-
-
-def _students_named(wanted: Sequence[str], download: Download, store: Store) -> list[str]:
-    names = {record.student: record.name for record in store.records.values()}
-    names |= {submission.student: submission.name for submission in download.submissions}
-    students = []
-    for text in wanted:
-        found = [text] if text in names else [student for student, name in names.items() if name == text]
-        if len(found) != 1:
-            raise CourseError(f"--confirm {text!r}: give one student as in the first column of grades.csv")
-        students += found
-    return students

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from coursekit.course import Course
-from coursekit.publish.grades import Grade
-from coursekit.publish.pages import german_number, template
+from coursekit.publish.pages import german_number, markdown, template
 from coursekit.results.records import TaskResult
+from coursekit.results.standing import Standing
 from coursekit.sheets.credit import SENTENCES
 from coursekit.sheets.mistakes import APPROACH, IDEA, SLIP, UNNAMED
 from coursekit.sheets.reading import reading
@@ -25,13 +25,13 @@ class FeedbackWriter:
     course: Course
     sheet: Sheet
 
-    def page(self, grade: Grade) -> bytes:
+    def page(self, grade: Standing) -> bytes:
         text = template("feedback.html").render(
             course=self.course,
             sheet=self.sheet,
             grade=grade,
             titles={task.name: task.title for task in self.sheet.tasks},
-            rule=SENTENCES[grade.record.result.credit],
+            rule=SENTENCES[grade.result.credit],
             unnamed=UNNAMED,
             advice=lambda fault: advice(fault.detail, fault.message),
             why_this_share=_why_this_share,
@@ -40,9 +40,19 @@ class FeedbackWriter:
         return text.encode(errors="replace")
 
 
-def one_line(grade: Grade) -> str:
+def one_line(grade: Standing) -> str:
     points = f"{german_number(grade.points)} von {german_number(grade.max_points)} Punkten"
-    return f"{points}. Einzelheiten stehen in der Datei feedback.html."
+    late = (
+        f" (wegen Verspätung {german_number(grade.late.deduction)} weniger)"
+        if grade.late and grade.late.deduction
+        else ""
+    )
+    comments = [
+        ("Kommentar", grade.comment),
+        *((f"Zu „{part.task.title}“", part.comment) for part in grade.tasks),
+    ]
+    said = "".join(f" {about}: {markdown(text).striptags()}" for about, text in comments if text)
+    return f"{points}{late}. Einzelheiten stehen in der Datei feedback.html.{said}"
 
 
 def _why_this_share(result: TaskResult) -> str:

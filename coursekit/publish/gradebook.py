@@ -1,102 +1,148 @@
-"""nbgrader's gradebook, in plain SQL: importing nbgrader takes as long as grading a cohort."""
+"""Writes nbgrader's gradebook, in plain SQL: importing nbgrader takes as long as grading a cohort."""
 
+import re
+import shutil
 import sqlite3
 import uuid
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from coursekit.errors import CourseError
-from coursekit.files import replacing, safe_name
-from coursekit.publish.grades import Manual
-from coursekit.results.store import Record
+from coursekit.files import replacing, safe_name, write_atomically
+from coursekit.publish.formgrader import heading, notebook_path, tidy_notebook
+from coursekit.results.decisions import Step
+from coursekit.results.folder import Results
+from coursekit.results.formgrader_marks import (
+    GRADEBOOK,
+    Entered,
+    Marks,
+    Readback,
+    comment_boxes,
+    note_shown,
+    note_steps,
+    transaction,
+)
+from coursekit.results.standing import Standing
+from coursekit.results.store import sha256
 from coursekit.sheets.cells import SheetCell
-from coursekit.sheets.sheet import Sheet
 
 SCHEMA = Path(__file__).with_name("gradebook.sql")
-ENTRIES = """
-    SELECT student_id, base_cell.name, {columns} FROM {table} AS entry
-    JOIN base_cell ON base_cell.id = entry.cell_id
-    JOIN submitted_notebook ON submitted_notebook.id = entry.notebook_id
-    JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id
-    WHERE coalesce({columns}, NULL) IS NOT NULL
-"""
+FLAGGED = "!"  # starts the picture of a student whom we flagged, and not she
+OWN_NOTEBOOKS = """SELECT submitted_notebook.id FROM submitted_notebook JOIN submitted_assignment
+    ON submitted_assignment.id = submitted_notebook.assignment_id WHERE student_id = ?1"""
 
 
-def read_manual(path: Path, sheet: Sheet) -> dict[str, dict[str, Manual]]:
-    """The lecturer's points and comments, by the student's safe name and the task."""
-    manual: dict[str, dict[str, Manual]] = defaultdict(dict)
-    if not path.exists():
-        return manual
-    # The formgrader puts the comment box under the answer, not under its test.
-    task_of = {cell.grade_id: task.name for task in sheet.tasks for cell in (*task.answer_cells, task.cell)}
-    with _transaction(path) as db:
-        for student, task, points, extra in db.execute(
-            ENTRIES.format(table="grade", columns="manual_score, extra_credit")
-        ):
-            manual[student][task] = Manual(points, extra or 0.0)
-        for student, cell, text in db.execute(ENTRIES.format(table="comment", columns="manual_comment")):
-            if text.strip():
-                task = task_of.get(cell, sheet.tasks[-1].name)
-                marks = manual[student].get(task, Manual())
-                manual[student][task] = replace(marks, comment=f"{marks.comment}\n\n{text}".strip())
-    return manual
+class Gradebook:
+    def __init__(self, results: Results) -> None:
+        self.results, self.path = results, results.out / GRADEBOOK
+        self._pictures: dict[Standing, str] = {}
+
+    def write(self, grades: Sequence[Standing], steps: Mapping[str, Step]) -> bool:
+        """In one transaction. Declines if the gradebook holds something that is not yet read back."""
+        results, sheet = self.results, self.results.sheet
+        if not self.path.exists():
+            with replacing(self.path) as partial:
+                partial.unlink(missing_ok=True)  # left by a kill
+                with closing(sqlite3.connect(partial)) as db:
+                    db.executescript(f"BEGIN; {SCHEMA.read_text()} COMMIT;")
+        with transaction(self.path) as db:
+            entered = Readback(db, sheet, results.subjects)
+            if entered.changed or entered.steps_besides(steps):
+                return False
+            form = _Form(db, results)
+            shown = dict(db.execute("SELECT student, picture FROM course_shown"))
+            # nbgrader would export an unreadable file with 0 points.
+            wanted = {safe_name(grade.student): grade for grade in grades if grade.tasks}
+            self._pictures = {g: self._pictures.get(g) or self._picture(g) for g in wanted.values()}
+            for student, grade in wanted.items():
+                path, picture = notebook_path(results.out, sheet, grade.student), self._pictures[grade]
+                if picture != shown.get(student) or not path.exists():
+                    cells = results.cells(grade.version) if grade.version else ()
+                    write_atomically(path, tidy_notebook(sheet, cells, grade))
+                    marks = form.fill(student, grade, shown.get(student, "").startswith(FLAGGED))
+                    note_shown(db, student, (grade.person.key, grade.file), marks, picture)
+            for (student,) in db.execute("SELECT id FROM student").fetchall():
+                if student in entered.subjects and student not in wanted:
+                    _drop_student(db, student)
+                    shutil.rmtree(results.out / "autograded" / safe_name(student), ignore_errors=True)
+            note_steps(db, steps)
+        return True
+
+    def _picture(self, grade: Standing) -> str:
+        tasks = [(t.result, t.given, t.extra, t.comment, t.is_settled, t.counts) for t in grade.tasks]
+        seen = self.results.index.sheet_hash, grade.person.key, grade.file, heading(grade), grade.late, tasks
+        return FLAGGED * bool(grade.questions) + sha256(ascii(seen).encode())[:20]
 
 
-def write_gradebook(path: Path, sheet: Sheet, records: Iterable[Record]) -> None:
-    """One transaction, which leaves the lecturer's own entries alone."""
-    if not path.exists():
-        with replacing(path) as partial, _transaction(partial) as db:
-            db.executescript(f"BEGIN; {SCHEMA.read_text()} COMMIT;")
-    with _transaction(path) as db:
-        assignment = _upsert(db, "assignment", {"name": sheet.name}, course_id="default_course")
-        notebook = _upsert(db, "notebook", {"name": sheet.name, "assignment_id": assignment})
-        graded = {task.name: _graded_cell(db, notebook, task.cell) for task in sheet.tasks}
-        answers = [
-            _cell(db, notebook, cell, "SolutionCell", "solution_cells")
+class _Form:
+    """The sheet's rows, and then each student's."""
+
+    def __init__(self, db: sqlite3.Connection, results: Results) -> None:
+        self.db, sheet = db, results.sheet
+        self.assignment = _upsert(db, "assignment", {"name": sheet.name}, course_id="default_course")
+        self.notebook = _upsert(db, "notebook", {"name": sheet.name, "assignment_id": self.assignment})
+        self.graded = {task.name: _graded_cell(db, self.notebook, task.cell) for task in sheet.tasks}
+        task_of = comment_boxes(sheet)
+        self.boxes = {
+            _cell(db, self.notebook, cell, "SolutionCell", "solution_cells"): task_of.get(cell.grade_id, "")
             for cell in sheet.cells
             if cell.is_solution
-        ]
-        answers += [graded[task.name] for task in sheet.tasks if task.cell.metadata.get("task")]
-        _drop_other_cells(db, {*graded.values(), *answers})
-        for record in records:
-            student = safe_name(record.student)
-            known = db.execute("SELECT 1 FROM student WHERE id = ?", [student]).fetchone()
-            if record.result.unreadable and not known:
-                continue  # nbgrader would export the student with 0 points
-            _upsert(db, "student", {"id": student})
-            submission = _upsert(
-                db, "submitted_assignment", {"assignment_id": assignment, "student_id": student}
+        }
+        self.boxes |= {
+            self.graded[task.name]: task.name for task in sheet.tasks if task.cell.metadata.get("task")
+        }
+        _drop_other_cells(db, {*self.graded.values(), *self.boxes})
+
+    def fill(self, student: str, grade: Standing, was_flagged: bool) -> Marks:
+        """Returns what it shows: no marks that are in question, so that entering them again is news."""
+        db = self.db
+        # The formgrader does not escape names.
+        first, _, last = re.sub(r"[^\w .,'-]", "_", grade.person.name).rpartition(" ")
+        _upsert(db, "student", {"id": student}, first_name=first, last_name=last)
+        keys = {"assignment_id": self.assignment, "student_id": student}
+        keys = {"assignment_id": _upsert(db, "submitted_assignment", keys), "notebook_id": self.notebook}
+        own = _upsert(
+            db, "submitted_notebook", keys, late_submission_penalty=grade.late and grade.late.deduction
+        )
+        flag = "UPDATE submitted_notebook SET flagged = ? OR (coalesce(flagged, 0) AND NOT ?) WHERE id = ?"
+        db.execute(flag, [bool(grade.questions), was_flagged, own])
+        marks: Marks = {}
+        box_of = {task: box for box, task in self.boxes.items()}
+        for part in grade.tasks:
+            name, auto = part.task.name, None if part.result.state == "manual" else part.result.points
+            comment = part.comment.strip() if name in box_of else ""
+            marks[name] = mark = Entered(part.given, part.extra, comment) if part.is_settled else Entered()
+            _upsert(
+                db,
+                "grade",
+                {"cell_id": self.graded[name], "notebook_id": own},
+                auto_score=0.0 if part.counts == "dropped" else auto,
+                manual_score=mark.points,
+                extra_credit=mark.extra or None,
+                needs_manual_grade=auto is None and mark.points is None and part.counts != "dropped",
             )
-            own = _upsert(db, "submitted_notebook", {"assignment_id": submission, "notebook_id": notebook})
-            scores = {task.name: task.points for task in record.result.tasks if task.state != "manual"}
-            for name, cell in graded.items():
-                keys = {"cell_id": cell, "notebook_id": own}
-                _upsert(db, "grade", keys, auto_score=scores.get(name), needs_manual_grade=False)
-            for cell in answers:
-                _upsert(db, "comment", {"cell_id": cell, "notebook_id": own})
-        db.execute("UPDATE grade SET needs_manual_grade = coalesce(auto_score, manual_score) IS NULL")
-        db.execute("UPDATE submitted_notebook SET flagged = 0 WHERE flagged IS NULL")
-
-
-@contextmanager
-def _transaction(path: Path) -> Iterator[sqlite3.Connection]:
-    try:
-        with closing(sqlite3.connect(path, timeout=20)) as db, db:
-            yield db
-    except sqlite3.Error as error:
-        raise CourseError(f"{path.with_name('gradebook.db')}: {error}") from error
+        for box, name in self.boxes.items():
+            text = marks[name].comment if name in marks and box_of[name] == box else ""
+            _upsert(db, "comment", {"cell_id": box, "notebook_id": own}, manual_comment=text or None)
+        return {name: mark for name, mark in marks.items() if mark != Entered()}
 
 
 def _upsert(db: sqlite3.Connection, table: str, keys: dict[str, Any], **values: Any) -> str:
-    row = {"id": uuid.uuid4().hex} | keys | values
-    updates = ", ".join(f"{column} = excluded.{column}" for column in values) or "id = id"
-    insert = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
-    upsert = f"{insert} ON CONFLICT ({', '.join(keys)}) DO UPDATE SET {updates} RETURNING id"
-    return str(db.execute(upsert, list(row.values())).fetchone()[0])
+    """Returns the row's id, and leaves a row alone that is right already."""
+    where = " AND ".join(f"{column} = ?" for column in keys)
+    found = db.execute(
+        f"SELECT {', '.join(['id', *values])} FROM {table} WHERE {where}", [*keys.values()]
+    ).fetchone()
+    row = {"id": found[0] if found else uuid.uuid4().hex} | keys | values
+    if not found:
+        db.execute(
+            f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", [*row.values()]
+        )
+    elif found[1:] != (*values.values(),):
+        changes = ", ".join(f"{column} = ?" for column in values)
+        db.execute(f"UPDATE {table} SET {changes} WHERE id = ?", [*values.values(), row["id"]])
+    return str(row["id"])
 
 
 def _cell(
@@ -113,18 +159,21 @@ def _graded_cell(db: sqlite3.Connection, notebook: str, cell: SheetCell) -> str:
 
 
 def _drop_other_cells(db: sqlite3.Connection, current: set[str]) -> None:
-    """Cells that the sheet no longer has must not count, but the lecturer's marks must not vanish unseen."""
-    for cell, name in db.execute("SELECT id, name FROM base_cell").fetchall():
-        if cell in current:
-            continue
-        marked = "SELECT 1 FROM grade WHERE cell_id = ?1 AND coalesce(manual_score, extra_credit) IS NOT NULL"
-        commented = "SELECT 1 FROM comment WHERE cell_id = ?1 AND manual_comment != ''"
-        if db.execute(f"{marked} UNION {commented}", [cell]).fetchone():
-            raise CourseError(
-                f"the gradebook holds your marks for `{name}`, which the sheet no longer has; "
-                "restore that grade_id (0 points will do), or grade into a new folder"
-            )
-        for table in ("grade", "comment"):
-            db.execute(f"DELETE FROM {table} WHERE cell_id = ?", [cell])
-        for table in ("grade_cells", "task_cells", "solution_cells", "base_cell"):
-            db.execute(f"DELETE FROM {table} WHERE id = ?", [cell])
+    for (cell,) in db.execute("SELECT id FROM base_cell").fetchall():
+        if cell not in current:
+            for table in ("grade", "comment"):
+                db.execute(f"DELETE FROM {table} WHERE cell_id = ?", [cell])
+            for table in ("grade_cells", "task_cells", "solution_cells", "base_cell"):
+                db.execute(f"DELETE FROM {table} WHERE id = ?", [cell])
+
+
+def _drop_student(db: sqlite3.Connection, student: str) -> None:
+    for rows in (
+        f"grade WHERE notebook_id IN ({OWN_NOTEBOOKS})",
+        f"comment WHERE notebook_id IN ({OWN_NOTEBOOKS})",
+        f"submitted_notebook WHERE id IN ({OWN_NOTEBOOKS})",
+        "submitted_assignment WHERE student_id = ?1",
+        "student WHERE id = ?1",
+        "course_shown WHERE student = ?1",
+    ):
+        db.execute(f"DELETE FROM {rows}", [student])

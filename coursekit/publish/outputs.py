@@ -1,111 +1,111 @@
-"""Writes the results folder from the stored results. Each file is replaced whole or not at all."""
+"""Writes a results folder's outputs from results and decisions. Each is replaced whole or not at all."""
 
-import zipfile
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+import secrets
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from coursekit.collect import Download
-from coursekit.course import Course, Credit
-from coursekit.files import replacing, safe_name, write_atomically
-from coursekit.lms import Mark, Worksheet, feedback_entries
-from coursekit.publish.feedback import FeedbackWriter, one_line
+from coursekit.errors import CourseError
+from coursekit.files import safe_name, write_atomically
+from coursekit.publish.feedback import FeedbackWriter
 from coursekit.publish.formgrader import prepare_folder
-from coursekit.publish.gradebook import read_manual, write_gradebook
-from coursekit.publish.grades import Grade, Manual, grade_of, grades_table, outdated
+from coursekit.publish.gradebook import Gradebook
 from coursekit.publish.report import report_page
-from coursekit.results.store import Record, Store
-from coursekit.sheets.sheet import Sheet
+from coursekit.publish.table import grades_table
+from coursekit.publish.uploads import addresses, fill_worksheet, write_feedback_zip
+from coursekit.results.folder import Results
+from coursekit.results.identity import BLIND
+from coursekit.results.lines import locked
+from coursekit.results.standing import Standing
+
+TRIES = 10  # each fails only if a mark is entered in the formgrader at that very moment
 
 
 @dataclass(frozen=True)
 class Publication:
-    course: Course
-    sheet: Sheet
-    credit: Credit
-    download: Download
-    worksheet: Worksheet | None
-    out: Path
-    sheet_hash: str
-    kept: Sequence[str]  # students who are missing from this download
-    ungraded: Mapping[str, Record]  # through a fault of ours; these are shown, and never stored
+    grades: Sequence[Standing]  # the rows of grades.csv
+    absent: Sequence[str]
+    warnings: Sequence[str]
+    addresses: Download
 
-    def feedback_page(self, student: str) -> Path:
+
+class Publisher:
+    """Remembers what it wrote, so that the next time costs only the people who changed."""
+
+    def __init__(self, results: Results) -> None:
+        self.results, self.out = results, results.out
+        self._gradebook = Gradebook(results)
+        self._pages: dict[Standing, bytes] = {}
+        self._signature = b""
+
+    def refresh(self, remarks: Sequence[str] = ()) -> Publication:
+        """`remarks` on the download go into the report too."""
+        results = self.results
+        with locked(results.store.folder / "publishing"):
+            is_lost = bool(results.index.points) and not self._gradebook.path.exists()
+            standings, grades = self._write_gradebook()
+            prepare_folder(self.out, results.sheet)
+            self._write_pages(grades)
+            to, pages = addresses(results, grades), {grade.student: self._pages[grade] for grade in grades}
+            write_feedback_zip(self.out / "feedback.zip", to, pages.__getitem__)
+            warnings = [*self._warnings(grades, is_lost), *remarks, *fill_worksheet(results, standings)]
+            absent = [s.person.name for s in standings if s.status == "absent" and not s.removed]
+            report = report_page(grades, results.sheet, results.index.credit, absent, warnings)
+            write_atomically(self.out / "report.html", report)
+            write_atomically(self.out / "grades.csv", grades_table(grades, results.sheet))
+        return Publication(grades, absent, warnings, to)
+
+    def _write_gradebook(self) -> tuple[list[Standing], list[Standing]]:
+        for attempt in range(TRIES):
+            standings, steps = self.results.snapshot(reread=attempt > 0)
+            grades = [grade for grade in standings.values() if grade.has_row and not grade.removed]
+            if self._gradebook.write(grades, steps):
+                return list(standings.values()), grades
+        raise CourseError(f"{self._gradebook.path} keeps changing; close the formgrader and try again")
+
+    def _write_pages(self, grades: Sequence[Standing]) -> None:
+        results, last_writer = self.results, self.results.store.folder / "published"
+        are_ours = last_writer.exists() and last_writer.read_bytes() == self._signature != b""
+        known, self._signature = self._pages if are_ours else {}, secrets.token_hex().encode()
+        last_writer.write_bytes(b"")  # until all are written
+        writer = FeedbackWriter(results.course, results.sheet)
+        self._pages = {grade: self._pages.get(grade) or writer.page(grade) for grade in grades}
+        for grade, page in self._pages.items():
+            if grade not in known:
+                write_atomically(self._page(grade.student), page)
+        labels = {label for account in results.accounts.values() for label in account.labels}
+        labels |= {mention.label for mention in results.mentions}
+        current = {grade.student.casefold() for grade in grades}
+        for label in (label for label in labels if label.casefold() not in current):
+            self._page(label).unlink(missing_ok=True)  # of a former name, or of someone removed
+        last_writer.write_bytes(self._signature)
+
+    def _page(self, student: str) -> Path:
         return self.out / "feedback" / f"{safe_name(student)}.html"
 
-    @property
-    def without_submission(self) -> Sequence[str]:
-        return self.worksheet.without_submission if self.worksheet else ()
-
-
-def publish(to: Publication, store: Store, confirm: Collection[str]) -> tuple[list[Grade], list[str]]:
-    """Returns the grades, and warnings for the lecturer."""
-    write_gradebook(to.out / "gradebook.db", to.sheet, store.records.values())
-    prepare_folder(to.out, to.sheet)
-    manual = read_manual(to.out / "gradebook.db", to.sheet)
-    grades = list(_grades(to, store, manual, confirm))
-    writer = FeedbackWriter(to.course, to.sheet)
-    for grade in grades:
-        write_atomically(to.feedback_page(grade.student), writer.page(grade))
-    _write_feedback_zip(to)
-    unreadable = [grade.student for grade in grades if grade.status == "unreadable"]
-    overruled = [student for student in unreadable if student in confirm or manual[safe_name(student)]]
-    warnings = [*_warnings(to, overruled), *_fill_worksheet(to, grades)]
-    write_atomically(
-        to.out / "report.html", report_page(grades, to.sheet, to.credit, to.without_submission, warnings)
-    )
-    write_atomically(to.out / "grades.csv", grades_table(grades, to.sheet))
-    return grades, warnings
-
-
-def _grades(
-    to: Publication, store: Store, manual: Mapping[str, Mapping[str, Manual]], confirm: Collection[str]
-) -> Iterator[Grade]:
-    for student, record in sorted({**store.records, **to.ungraded}.items()):
-        grade = grade_of(record, to.sheet, manual[safe_name(student)])
-        if student in confirm and student not in to.ungraded:
-            store.save(replace(record, confirmed=(*record.confirmed, *grade.doubts)))
-            grade = replace(grade, doubts=())
-        yield grade if record.sheet_hash == to.sheet_hash else outdated(grade)
-
-
-def _write_feedback_zip(to: Publication) -> None:
-    if entries := feedback_entries(to.download):
-        with (
-            replacing(to.out / "feedback.zip") as partial,
-            zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive,
-        ):
-            for name, student in entries:
-                archive.writestr(name, to.feedback_page(student).read_bytes())
-
-
-def _warnings(to: Publication, overruled: Sequence[str]) -> Iterator[str]:
-    if to.credit != to.sheet.credit:
-        yield (
-            f"this folder keeps its rule of credit, {to.credit}; "
-            f"--credit {to.sheet.credit} regrades it by the course's"
-        )
-    if to.kept:
-        yield f"not in this download, so kept from an earlier run: {listed(to.kept)}"
-    if overruled:
-        yield f"unreadable, so marks and --confirm do nothing; grade in the LMS: {listed(overruled)}"
-    if to.download.ignored:
-        yield f"these files belong to no student and were left out: {listed(to.download.ignored)}"
-
-
-def _fill_worksheet(to: Publication, grades: Sequence[Grade]) -> list[str]:
-    path = to.out / "worksheet.csv"
-    if not to.worksheet:
-        return (
-            ["worksheet.csv is from an earlier run; add --worksheet FILE to renew it"]
-            if path.exists()
-            else []
-        )
-    by_student = {grade.student: grade for grade in grades}
-    pairs = ((submission, by_student[submission.student]) for submission in to.download.submissions)
-    marks = [Mark(submission, g.status, g.points, g.max_points, one_line(g)) for submission, g in pairs]
-    write_atomically(path, to.worksheet.filled(marks))
-    return [*to.worksheet.warnings, *to.worksheet.changes(marks)]
+    def _warnings(self, grades: Sequence[Standing], lost_gradebook: bool) -> Iterator[str]:
+        results, credit = self.results, self.results.index.credit
+        if credit != results.sheet.credit:
+            yield (
+                f"this folder keeps its rule of credit, {credit}; "
+                f"--credit {results.sheet.credit} regrades it by the course's"
+            )
+        if lost_gradebook:
+            yield (
+                "gradebook.db was missing and is made anew from decisions/; "
+                "only what was entered in the formgrader since the last command is not in it"
+            )
+        yield from results.warnings
+        if unsure := [doubt for doubt in results.unsure() if doubt.why != BLIND]:
+            pairs = [f"{d.person.label} ({' or '.join(other.label for other in d.others)}?)" for d in unsure]
+            yield f"say in `course review` who is who: {listed(pairs)}"
+        if late := [f"{grade.student} ({grade.late})" for grade in grades if grade.late]:
+            yield f"late: {listed(late)}"
+        versions = ((grade.student, grade.version) for grade in grades if not grade.late and grade.version)
+        untimed = [student for student, v in versions if not (v.handed_in or v.by_hand or v.part_of)]
+        if untimed and results.rules().deadline:
+            yield f"no time of handing in is known, so the deadline does not apply to: {listed(untimed)}"
 
 
 def listed(names: Sequence[str], most: int = 20) -> str:

@@ -5,13 +5,19 @@ from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
-from coursekit.publish.grades import points_text
+from coursekit.results.standing import points_text
 
 
 def german_number(points: float | None) -> str:
     return points_text(points and round(points, 2)).replace(".", ",")
+
+
+def markdown(text: str) -> Markup:
+    """A marker's comment. HTML in it stays text, and it loads no picture."""
+    return Markup(MarkdownIt("js-default", {"breaks": True}).disable("image").render(text))
 
 
 def _inline_code(text: str) -> Markup:
@@ -28,5 +34,7 @@ def template(name: str) -> Template:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(german=german_number, points=points_text, inline_code=_inline_code)
+    environment.filters.update(
+        german=german_number, points=points_text, inline_code=_inline_code, markdown=markdown
+    )
     return environment.get_template(name)

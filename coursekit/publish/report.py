@@ -2,15 +2,15 @@
 
 import math
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
 from coursekit.course import Credit
 from coursekit.files import safe_name
-from coursekit.publish.grades import Grade, TaskGrade
 from coursekit.publish.pages import template
+from coursekit.results.standing import Counts, Standing, TaskGrade
 from coursekit.sheets.mistakes import OF_FUNCTIONS, OF_VALUES, KnownMistake, in_halves
 from coursekit.sheets.sheet import Sheet, Task
 
@@ -43,6 +43,7 @@ class TaskSummary:
     task: Task
     states: Counter[str]
     mistakes: list[tuple[Cause, int]]
+    counts: Counts
 
     @property
     def tried(self) -> int:
@@ -59,17 +60,24 @@ class TaskSummary:
     @property
     def is_suspect(self) -> bool:
         failed_by_most = self.states["right"] <= SUSPECT_SHARE * self.tried
-        return self.task.step is not None and self.tried >= SUSPECT_ATTEMPTS and failed_by_most
+        is_tested = self.task.step is not None and self.counts == "normal"
+        return is_tested and self.tried >= SUSPECT_ATTEMPTS and failed_by_most
 
 
-def summarise_tasks(grades: Sequence[Grade], sheet: Sheet) -> list[TaskSummary]:
-    summaries = []
+def summarise_tasks(grades: Sequence[Standing], sheet: Sheet) -> list[TaskSummary]:
+    summaries, by_task = [], defaultdict(list)
+    for part in (part for grade in grades for part in grade.tasks):
+        by_task[part.task.name].append(part)
     for task in sheet.tasks:
-        parts = [part for grade in grades for part in grade.tasks if part.task is task]
+        parts = by_task[task.name]
         failed = (part for part in parts if part.state in ("wrong", "partly") and task.step)
         mistakes = Counter(cause for part in failed for cause in _causes(part))
         states = Counter[str](part.state for part in parts)
-        summaries.append(TaskSummary(task, states, mistakes.most_common(COMMON_MISTAKES)))
+        summaries.append(
+            TaskSummary(
+                task, states, mistakes.most_common(COMMON_MISTAKES), parts[0].counts if parts else "normal"
+            )
+        )
     return summaries
 
 
@@ -96,9 +104,10 @@ def distribution(points: Sequence[float], max_points: float) -> list[tuple[str, 
 
 
 def report_page(
-    grades: Sequence[Grade], sheet: Sheet, credit: Credit, absent: Sequence[str], warnings: Sequence[str]
+    grades: Sequence[Standing], sheet: Sheet, credit: Credit, absent: Sequence[str], warnings: Sequence[str]
 ) -> bytes:
     points = [grade.points for grade in grades if grade.points is not None]
+    max_points = grades[0].max_points if grades else sheet.max_points
     text = template("report.html").render(
         sheet=sheet,
         credit=credit,
@@ -111,7 +120,8 @@ def report_page(
         warnings=warnings,
         graded=len(points),
         median=statistics.median(points) if points else None,
-        bars=distribution(points, sheet.max_points),
+        bars=distribution(points, max_points),
+        max_points=max_points,
         tasks=summarise_tasks(grades, sheet),
         feedback=lambda grade: f"feedback/{quote(safe_name(grade.student))}.html",
     )

@@ -1,1 +1,1 @@
-"""What the machine found, as it is kept in a results folder. It can always be computed again."""
+"""A results folder: what came in, what the machine found, what people decided, and what follows from it."""

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from coursekit.collect import File, Submission
 from coursekit.course import Course, Credit
 from coursekit.files import files_in
+from coursekit.results.store import StoredFile
 from coursekit.sheets.sheet import Sheet
 
 PACKAGES = Path(__file__).parents[2]
@@ -20,10 +20,11 @@ GRADING_CODE = (
 LARGE_FILE = 2**20  # the shipped data sets go by their size
 
 
-def submission_hash(submission: Submission, files: Sequence[File]) -> str:
+def submission_hash(doubts: tuple[str, ...], files: Sequence[StoredFile]) -> str:
     """Without the files' times, which change with every download."""
     by_name = sorted(files, key=lambda file: file.name)
-    return _hash([repr(submission.doubts), *(part for file in by_name for part in (file.name, file.data))])
+    parts = (part for file in by_name for part in (_digest(file.name), bytes.fromhex(file.sha256)))
+    return hashlib.sha256(b"".join([_digest(repr(doubts)), *parts])).hexdigest()
 
 
 def sheet_hash(course: Course, sheet: Sheet, credit: Credit, confined: bool) -> str:
@@ -46,7 +47,8 @@ def sheet_hash(course: Course, sheet: Sheet, credit: Credit, confined: bool) -> 
 
 
 def _hash(parts: Iterable[str | bytes]) -> str:
-    digest = hashlib.sha256()
-    for part in parts:
-        digest.update(hashlib.sha256(ascii(part).encode() if isinstance(part, str) else part).digest())
-    return digest.hexdigest()
+    return hashlib.sha256(b"".join(map(_digest, parts))).hexdigest()
+
+
+def _digest(part: str | bytes) -> bytes:
+    return hashlib.sha256(ascii(part).encode() if isinstance(part, str) else part).digest()

@@ -1,8 +1,9 @@
-"""The results folder's memory: a small file per student, written as soon as that student is graded."""
+"""The results folder's memory of files and results. Each is written as soon as it is known."""
 
 import fcntl
+import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,19 +11,23 @@ from typing import Any
 
 import msgspec
 
+from coursekit.collect import Cell, File
 from coursekit.course import Credit
 from coursekit.errors import CourseError
-from coursekit.files import safe_name, write_atomically
+from coursekit.files import write_atomically
+from coursekit.results.lines import Stamp, stamp
 from coursekit.results.records import Result
 
-FORMAT = 2
+FORMAT = 3
 STATE_FOLDER = ".course"
 OUTPUTS = ("grades.csv", "gradebook.db", "nbgrader_config.py", "report.html", "feedback.zip", "worksheet.csv")
 
 
 @dataclass(frozen=True)
 class Record:
-    student: str
+    """The result of one version of a student's work."""
+
+    student: str  # empty for a file that is no submission of its own
     name: str
     submission_hash: str
     sheet_hash: str
@@ -30,37 +35,86 @@ class Record:
     system: str = "folder"  # with the next two, the way back into the LMS
     lms_id: str = ""
     lms_folder: str = ""
-    marks_are_older: bool = False  # the lecturer marked an earlier submission
-    confirmed: tuple[str, ...] = ()  # the doubts that she has waved through
+    digest: str = ""
+    # Formats 1 and 2 had no digest, and kept decisions here.
+    marks_are_older: bool = False
+    confirmed: tuple[str, ...] = ()
 
 
-@dataclass
+@dataclass(frozen=True)
+class StoredFile:
+    name: str
+    sha256: str
+    modified: float = 0.0
+    is_whole: bool = False
+
+
+@dataclass(frozen=True)
 class Index:
     format: int
     sheet: str
     points: dict[str, float | None] = field(default_factory=dict)  # at the end of the last complete run
     credit: Credit = "all-or-nothing"  # format 1 knew no other
+    sheet_hash: str = ""
+    tasks: dict[str, float] = field(default_factory=dict)
+    confined: bool = True
+    shown: dict[str, tuple[str, tuple[str, ...]]] | None = None  # the file and questions that that run listed
+    confirming: tuple[str, ...] = ()  # whose --confirm has stood in the command since it was used
 
 
 class Store:
-    def __init__(self, folder: Path, sheet: str) -> None:
-        self.folder, self.sheet = folder, sheet
-        index = self._read_index()
-        found = map(_read_record, sorted((folder / "students").glob("*.json")))
-        self.records = {record.student: record for record in found if record}
-        self.published = index.points if index else {}
-        graded = (record.result.credit for record in self.records.values() if record.result.tasks)
-        # The rule by which this folder was graded so far. The records remember it if the index is deleted.
-        self.credit: Credit | None = index.credit if index else next(graded, None)
+    def __init__(self, out: Path) -> None:
+        self.folder = out / STATE_FOLDER
+        self.worksheet = self.folder / "worksheet.csv"  # as Moodle gave it
+        self.records: dict[str, Record] = {}  # by the name of their file
+        self.damaged: set[str] = set()
+        self._stamps: dict[str, Stamp] = {}
 
-    def save(self, record: Record) -> None:
-        _write(self.folder / "students" / f"{safe_name(record.student)}.json", record)
-        self.records[record.student] = record
+    def stamp(self) -> list[Stamp]:
+        return [stamp(self.folder / name) for name in ("index.json", "students")]
 
-    def save_index(self, credit: Credit, points: dict[str, float | None]) -> None:
-        _write(self.folder / "index.json", Index(FORMAT, self.sheet, points, credit))
+    def read_records(self) -> None:
+        stamps = {path.stem: stamp(path) for path in (self.folder / "students").glob("[!.]*.json")}
+        records = {
+            name: self.records.get(name) if now == self._stamps.get(name) else _read_record(self.path(name))
+            for name, now in stamps.items()
+        }
+        self.records = {name: record for name, record in records.items() if record}
+        self.damaged, self._stamps = records.keys() - self.records.keys(), stamps
 
-    def _read_index(self) -> Index | None:
+    def path(self, name: str, part: str = "students") -> Path:
+        return self.folder / part / f"{name}.json"
+
+    def save(self, name: str, record: Record) -> None:
+        _write(self.path(name), record)
+
+    def save_cells(self, name: str, cells: Sequence[Cell]) -> None:
+        write_atomically(self.path(name, "cells"), msgspec.json.encode(cells))
+
+    def cells(self, name: str) -> tuple[Cell, ...]:
+        try:
+            return msgspec.json.decode(self.path(name, "cells").read_bytes(), type=tuple[Cell, ...])
+        except (FileNotFoundError, msgspec.DecodeError):
+            return ()
+
+    def keep(self, files: Sequence[File]) -> tuple[StoredFile, ...]:
+        stored = tuple(StoredFile(f.name, sha256(f.data), f.modified, f.is_whole) for f in files)
+        for file, entry in zip(files, stored, strict=True):
+            write_atomically(self.folder / "files" / entry.sha256, file.data)
+        return stored
+
+    def files(self, stored: Sequence[StoredFile]) -> tuple[File, ...]:
+        """None of them if one is lost or damaged: the rest would be graded as if it were all."""
+        paths = [self.folder / "files" / Path(entry.sha256).name for entry in stored]
+        data = [path.read_bytes() if path.is_file() else b"" for path in paths]
+        files = [
+            File(e.name, d, e.modified, e.is_whole)
+            for e, d in zip(stored, data, strict=True)
+            if sha256(d) == e.sha256
+        ]
+        return tuple(files) if len(files) == len(stored) else ()
+
+    def read_index(self) -> Index | None:
         out, path = self.folder.parent, self.folder / "index.json"
         if not path.exists():
             return None
@@ -68,25 +122,31 @@ class Store:
             data = json.loads(path.read_bytes())
             if data["format"] > FORMAT:
                 raise CourseError(f"{out} was written by a newer version of this program; upgrade it")
-            index = msgspec.convert(data, Index)
+            return msgspec.convert(data, Index)
         except (ValueError, KeyError, TypeError, msgspec.ValidationError) as error:
-            raise CourseError(f"{path} is damaged; delete that file and run the command again") from error
-        if index.sheet != self.sheet:
-            raise CourseError(
-                f"{out} holds the results of {index.sheet}; give {self.sheet} a folder of its own"
-            )
-        return index
+            raise CourseError(f"{path} is damaged; delete that file and run `course grade` again") from error
+
+    def save_index(self, index: Index) -> None:
+        _write(self.folder / "index.json", index)
 
 
-@contextmanager
-def open_store(out: Path, sheet: str) -> Iterator[Store]:
-    folder = out / STATE_FOLDER
-    if not folder.is_dir() and (taken := [name for name in OUTPUTS if (out / name).exists()]):
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def require_own_folder(out: Path, sheet: str) -> None:
+    if not (out / STATE_FOLDER).is_dir() and (taken := [name for name in OUTPUTS if (out / name).exists()]):
         raise CourseError(
             f"{out} already holds a {taken[0]} that is not from `course grade`; choose another --out"
         )
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / "lock").open("a") as lock:
+    if (index := Store(out).read_index()) and index.sheet != sheet:
+        raise CourseError(f"{out} holds the results of {index.sheet}; give {sheet} a folder of its own")
+
+
+@contextmanager
+def only_grader(out: Path) -> Iterator[None]:
+    (out / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
+    with (out / STATE_FOLDER / "lock").open("a") as lock:
         try:
             # Ends with this process, even on a kill, and is not inherited by its forks.
             fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -94,14 +154,14 @@ def open_store(out: Path, sheet: str) -> Iterator[Store]:
             raise CourseError(
                 f"another `course grade` is writing to {out}; wait until it has finished"
             ) from None
-        yield Store(folder, sheet)
+        yield
 
 
 def _read_record(path: Path) -> Record | None:
     try:
         data = json.loads(path.read_bytes())
         return msgspec.convert(data if "credit" in data["result"] else _from_format_1(data), Record)
-    except (ValueError, KeyError, TypeError, msgspec.ValidationError):
+    except (FileNotFoundError, ValueError, KeyError, TypeError, msgspec.ValidationError):
         return None  # cut short by a power failure; that student is graded again
 
 

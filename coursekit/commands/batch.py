@@ -1,0 +1,105 @@
+"""Grades whatever a results folder holds that has no current result."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from tqdm import tqdm
+
+from coursekit.collect import Cell, File, alternatives
+from coursekit.errors import CourseError
+from coursekit.judge.examination import PreparedSheet
+from coursekit.judge.grader import Grader
+from coursekit.judge.pool import Crash
+from coursekit.judge.submission import Identifier, grade_files
+from coursekit.results.arrivals import Arrival
+from coursekit.results.doubts import doubt
+from coursekit.results.fingerprint import submission_hash
+from coursekit.results.folder import Results
+from coursekit.results.intake import Intake
+from coursekit.results.marks import is_about_versions
+from coursekit.results.records import Result
+from coursekit.results.store import Record
+from coursekit.results.versions import OUR_FAULT
+from coursekit.sandbox.host.sandbox import Sandbox
+
+tqdm.monitor_interval = 0  # its thread would not survive the forks
+
+Graded = tuple[Result, Sequence[Cell], Sequence[Sequence[File]]]  # and the versions that were passed over
+
+
+class Batch:
+    def __init__(self, results: Results, grader: Grader, identify: Identifier) -> None:
+        self.results, self.grader, self.identify = results, grader, identify
+        self.graded: set[str] = set()  # records
+        self._failed: dict[str, Result] = {}
+        self._machine_faults: list[str] = []
+
+    def grade_what_changed(self) -> None:
+        tried: set[str] = set()
+        # A round may find other versions in a submission, and she may add a file meanwhile.
+        while waiting := {a.record: a for a in self._out_of_date() if a.record not in tried}:
+            tried |= waiting.keys()
+            intake, name = Intake(self.results), self.results.sheet.name
+            with tqdm(
+                total=len(waiting), desc=name, unit=" submissions", leave=False, disable=None
+            ) as progress:
+                for arrival, outcome in self.grader.run(self._jobs(list(waiting.values()))):
+                    if isinstance(outcome, Crash):
+                        self._note_crash(arrival, outcome)
+                    else:
+                        self._save(arrival, outcome, intake)
+                    progress.update()
+        self.results.ungraded = self._failed
+
+    def raise_if_the_machine_failed(self) -> None:
+        if faults := self._machine_faults:
+            raise CourseError(
+                f"this machine failed on {len(faults)} of the submissions ({faults[0]}); "
+                "no result was stored for them, so mend that and run the same command again"
+            )
+
+    def _out_of_date(self) -> Iterator[Arrival]:
+        results, store = self.results, self.results.store
+        results.snapshot(reread=True)
+        handed_in = (
+            arrival for account in results.accounts.values() for arrival in account.versions.values()
+        )
+        for arrival in (*handed_in, *results.added):
+            record = store.records.get(arrival.record)
+            wanted = submission_hash(arrival.doubts, arrival.files), results.index.sheet_hash
+            is_current = record and (record.submission_hash, record.sheet_hash) == wanted
+            has_cells = record and (record.result.unreadable or store.path(arrival.record, "cells").exists())
+            if arrival.source and not arrival.unreadable and not (is_current and has_cells):
+                yield arrival
+
+    def _jobs(self, arrivals: Sequence[Arrival]) -> Iterator[tuple[Arrival, Callable[[Sandbox], Graded]]]:
+        for arrival in arrivals:
+            if len(files := self.results.store.files(arrival.files)) == len(arrival.files):
+                yield arrival, partial(_grade, self.grader.prepared, self.identify, files)
+
+    def _note_crash(self, arrival: Arrival, crash: Crash) -> None:
+        culprit = "this machine" if crash.is_machines else "the grader"
+        cause = f"not the student's fault: {culprit} failed on it ({crash.cause})"
+        self._failed[arrival.record] = Result(unreadable=cause, unreadable_german=OUR_FAULT)
+        self._machine_faults += [crash.cause] if crash.is_machines else []
+
+    def _save(self, arrival: Arrival, graded: Graded, intake: Intake) -> None:
+        (result, cells, passed_over), store = graded, self.results.store
+        result = replace(result, doubts=(*(doubt("text", text) for text in arrival.doubts), *result.doubts))
+        if passed_over and not arrival.part_of:
+            intake.take_passed_over(arrival, passed_over)
+        if cells:
+            store.save_cells(arrival.record, cells)
+        hashes = submission_hash(arrival.doubts, arrival.files), self.results.index.sheet_hash
+        student = "" if arrival.part_of else arrival.student
+        way_back = arrival.system, arrival.lms_id, arrival.lms_folder
+        store.save(arrival.record, Record(student, arrival.name, *hashes, result, *way_back, arrival.digest))
+        self.graded.add(arrival.record)
+
+
+def _grade(prepared: PreparedSheet, identify: Identifier, files: Sequence[File], sandbox: Sandbox) -> Graded:
+    result, cells = grade_files(prepared, identify, files, sandbox)
+    has_others = any(map(is_about_versions, result.doubts))
+    sheet = prepared.sheet
+    return result, cells, alternatives(files, sheet.name, identify, sheet.takes_file) if has_others else []

@@ -1,0 +1,30 @@
+"""Grades a results folder from its own files, as after she has added one on the marking page."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from coursekit.course import Course, load_course
+from coursekit.errors import CourseError
+from coursekit.sandbox.host.sandbox import NUMERIC_ENVIRONMENT
+
+
+def regrade_apart(course: Course, out: Path) -> None:
+    """In a process of its own, since grading forks, which a server's threads would not survive."""
+    command = [sys.executable, "-P", "-m", __name__, str(course.root), str(out.resolve())]
+    package = str(Path(__file__).parents[2])
+    paths = os.pathsep.join(filter(None, (os.environ.get("PYTHONPATH"), package)))
+    environment = os.environ | NUMERIC_ENVIRONMENT | {"PYTHONPATH": paths}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    if done.returncode:
+        raise CourseError(done.stderr.strip().rpartition("\n")[2] or "the grader was stopped")
+
+
+if __name__ == "__main__":
+    from coursekit.commands.grade import regrade
+
+    try:
+        regrade(load_course(Path(sys.argv[1])), Path(sys.argv[2]))
+    except (CourseError, OSError) as error:
+        sys.exit(str(error))

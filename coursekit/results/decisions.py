@@ -1,0 +1,178 @@
+"""What a person settled. These are stored for good: add kinds and fields, but never change one.
+
+`person` is any of a person's keys, and `file` the digest of what she handed in.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Generic, Literal, TypeVar, cast
+
+from msgspec import Meta, Struct
+
+WallTime = Annotated[datetime, Meta(tz=False)]  # as the LMS shows it
+Clock = dict[str, int]  # how many steps of each marker's file
+
+
+class _Action(Struct, frozen=True, tag=str.lower, tag_field="do", omit_defaults=True):
+    pass
+
+
+class Points(_Action, frozen=True):
+    person: str
+    file: str
+    task: str
+    points: float | None  # None gives the task back to its test
+    extra: float = 0.0
+
+
+class Comment(_Action, frozen=True):
+    person: str
+    file: str
+    task: str  # empty for the whole sheet
+    text: str  # Markdown
+
+
+class Accept(_Action, frozen=True):
+    """The proposed points stand, in spite of these questions."""
+
+    person: str
+    file: str
+    questions: tuple[str, ...]
+
+
+class Choose(_Action, frozen=True):
+    person: str
+    file: str
+    among: tuple[str, ...]  # any other file makes it a question again
+
+
+class Add(_Action, frozen=True):
+    """A file that came by mail. It stands in the decision, so that it reaches the other markers."""
+
+    person: str
+    name: str
+    data: bytes
+
+
+class Remove(_Action, frozen=True):
+    person: str
+    removed: bool = True
+
+
+class Excuse(_Action, frozen=True):
+    person: str
+    excused: bool = True
+
+
+class Admit(_Action, frozen=True):
+    person: str
+    admitted: bool | None = True  # None leaves it to the points
+
+
+class Extend(_Action, frozen=True):
+    person: str
+    until: WallTime | None  # None: whenever it comes
+
+
+class Group(_Action, frozen=True):
+    """Takes its members out of any other group. A group of one works alone."""
+
+    members: tuple[str, ...]
+
+
+class Same(_Action, frozen=True):
+    person: str
+    other: str
+    same: bool = True
+
+
+class Seen(_Action, frozen=True):
+    """She has looked at the signs of copying between two files. It never changes points."""
+
+    files: tuple[str, str]
+
+
+class Count(_Action, frozen=True):
+    task: str
+    counts: Literal["normal", "dropped", "bonus"]
+
+
+class Deadline(_Action, frozen=True):
+    due: WallTime | None
+    percent: Annotated[float, Meta(ge=0, le=100)] = 0.0  # of the points reached
+    per_day: bool = False  # for each day begun
+    grace_minutes: Annotated[float, Meta(ge=0)] = 0.0
+
+
+class Undo(_Action, frozen=True):
+    of: str  # the id of a step, or of one decision in it
+
+
+Action = (
+    (Points | Comment | Accept | Choose | Add)
+    | (Remove | Excuse | Admit | Extend | Group | Same)
+    | (Count | Deadline | Seen | Undo)
+)
+A_co = TypeVar("A_co", bound=Action, covariant=True)
+
+
+class Step(Struct, frozen=True, omit_defaults=True):
+    """One line of a marker's file: all of it is saved, or nothing."""
+
+    id: str
+    at: datetime  # only to be shown; clocks differ
+    by: str
+    sheet: str
+    actions: tuple[Action, ...]
+    log: str  # the name of that file
+    number: int  # its place there, from 1
+    seen: Clock  # what the marker knew
+    why: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Decision(Generic[A_co]):
+    step: Step
+    index: int
+    action: A_co
+
+    @property
+    def id(self) -> str:
+        return f"{self.step.id}.{self.index}"
+
+    def follows(self, other: "Decision[Action]") -> bool:
+        return other.step.number <= self.step.seen.get(other.step.log, 0)
+
+
+def decisions_of(step: Step) -> list[Decision[Action]]:
+    return [Decision(step, index, action) for index, action in enumerate(step.actions)]
+
+
+def in_force(decisions: Iterable[Decision[Action]]) -> list[Decision[Action]]:
+    """Without those that are undone, and without the undoing. To undo an undo is to redo."""
+    undone: set[str] = set()
+    kept = []
+    for decision in sorted(decisions, key=_place, reverse=True):
+        if decision.step.id in undone or decision.id in undone:
+            continue
+        if isinstance(decision.action, Undo):
+            undone.add(decision.action.of)
+        else:
+            kept.append(decision)
+    return kept[::-1]
+
+
+def _place(decision: Decision[Action]) -> tuple[int, str, int]:
+    """An order that is the same in every copy, and puts a step after those that its marker knew."""
+    step = decision.step
+    return sum(step.seen.values()), step.id, decision.index
+
+
+def last_words(on_one_matter: Sequence[Decision[A_co]]) -> list[Decision[A_co]]:
+    """Those that nobody has overruled knowingly. If they differ, that is a conflict."""
+    return [one for one in on_one_matter if not any(other.follows(one) for other in on_one_matter)]
+
+
+def of_kind(kind: type[A_co], decisions: Iterable[Decision[Action]]) -> list[Decision[A_co]]:
+    return [cast("Decision[A_co]", d) for d in decisions if isinstance(d.action, kind)]

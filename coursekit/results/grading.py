@@ -1,0 +1,233 @@
+"""Grades, as a pure function of results and decisions."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from coursekit.results.decisions import (
+    Action,
+    Admit,
+    Choose,
+    Count,
+    Deadline,
+    Decision,
+    Excuse,
+    Extend,
+    Group,
+    Remove,
+    of_kind,
+)
+from coursekit.results.identity import Mention, Person
+from coursekit.results.marks import Marked, Marking, agreed, conflict, is_about_versions
+from coursekit.results.records import Result
+from coursekit.results.roster import teams_of
+from coursekit.results.standing import Counts, Late, Question, Rules, Standing, Version
+from coursekit.sheets.sheet import Sheet
+
+DAY = 24 * 3600
+ON_PERSON = "person"  # the code of a conflict that is not about points
+
+
+@dataclass(frozen=True)
+class Case:
+    """All that the standings of one team hang on. Most teams are one person."""
+
+    members: tuple[Person, ...]
+    versions: tuple[Version, ...]
+    decisions: tuple[Decision[Action], ...]
+    disputed_groups: tuple[Decision[Group], ...]
+    rules: Rules
+
+
+def cases_of(
+    people: Sequence[Person],
+    versions: Mapping[str, Sequence[Version]],
+    decisions: Sequence[Decision[Action]],
+    rules: Rules,
+) -> Iterator[Case]:
+    teams, disputed = teams_of(people, decisions)
+    team_of = {key: number for number, team in enumerate(teams) for person in team for key in person.keys}
+    on_team = defaultdict(list)
+    for decision in decisions:
+        on_team[team_of.get(getattr(decision.action, "person", ""))].append(decision)
+    for number, team in enumerate(teams):
+        files = tuple(version for person in team for version in versions.get(person.key, ()))
+        groups = {decision: None for person in team for decision in disputed.get(person.key, ())}
+        yield Case(tuple(team), files, tuple(on_team.get(number, ())), tuple(groups), rules)
+
+
+def rules_of(sheet: Sheet, decisions: Sequence[Decision[Action]]) -> Rules:
+    deadline, conflicts = agreed(of_kind(Deadline, decisions), "the deadline", _deadline_text)
+    counts: dict[str, Counts] = {}
+    on_tasks = of_kind(Count, decisions)
+    for task in sheet.tasks:
+        own = [decision for decision in on_tasks if decision.action.task == task.name]
+        word, disputed = agreed(own, "how it counts", lambda count: count.counts, task.name)
+        conflicts += disputed
+        if word and word.counts != "normal":
+            counts[task.name] = word.counts
+    return Rules(counts, deadline if deadline and deadline.due else None, tuple(conflicts))
+
+
+def max_points(sheet: Sheet, rules: Rules) -> float:
+    return sum(task.points for task in sheet.tasks if task.name not in rules.counts)
+
+
+def standings_of(case: Case, sheet: Sheet) -> Iterator[Standing]:
+    versions = tuple({version.digest: version for version in reversed(case.versions)}.values())[::-1]
+    has_group = any(member.is_group for member in case.members)
+    owners = {version.owner for version in case.versions}
+    shown = set()
+    for person in sorted(case.members, key=lambda member: not member.keys & owners):
+        own = [d for d in case.decisions if getattr(d.action, "person", "") in person.keys]
+        removed, excused, admitted, disputed = _on_person(own)
+        version, rivals, which = _file_that_counts(case, person)
+        marking = Marking(version, versions, case.decisions)
+        marked = marking.marked(sheet.tasks, case.rules)
+        late, on_time = _lateness(case, version, marked)
+        which, on_time = marking.still_open(which), marking.still_open(on_time)
+        options = [Marking(v, versions, case.decisions).marked(sheet.tasks, case.rules) for v in rivals]
+        on_team = [*_disputed_groups(case), *(case.rules.conflicts if version else ())]
+        low, high = _span(marked, options if which else [], late, bool(on_time), bool(on_team), sheet)
+        file = version.digest if version else ""
+        yield Standing(
+            person,
+            max_points(sheet, case.rules),
+            version,
+            versions,
+            marked.tasks,
+            marked.comment,
+            (*which, *marked.questions, *on_time, *on_team, *disputed),
+            low,
+            high,
+            late,
+            team=tuple(member.key for member in case.members),
+            partners=tuple(m.name for m in case.members if m is not person and not m.is_group),
+            is_echo=file in shown,
+            has_row=bool(version or marked.tasks) and not (has_group and not person.keys & owners),
+            removed=removed,
+            excused=excused,
+            admitted=admitted,
+        )
+        if not removed:
+            shown.add(file)
+
+
+def unmarked_standing(result: Result, sheet: Sheet) -> Standing:
+    """Of the tasks in a result, before anybody has decided anything."""
+    names = {task.name for task in result.tasks}
+    sheet = replace(sheet, tasks=tuple(task for task in sheet.tasks if task.name in names))
+    nobody, version = Person((Mention("", sheet.name, "folder", ""),)), Version("", result, rank=0)
+    return next(standings_of(Case((nobody,), (version,), (), (), Rules({})), sheet))
+
+
+def _on_person(own: Sequence[Decision[Action]]) -> tuple[bool, bool, bool | None, list[Question]]:
+    """While markers disagree, she stays in, and is neither excused nor admitted."""
+    remove, on_removing = agreed(of_kind(Remove, own), "removing", lambda word: word.removed)
+    excuse, on_excusing = agreed(of_kind(Excuse, own), "excusing", lambda word: word.excused)
+    admit, on_admitting = agreed(of_kind(Admit, own), "admitting", lambda word: word.admitted)
+    return (
+        bool(remove and remove.removed and not on_removing),
+        bool(excuse and excuse.excused and not on_excusing),
+        admit.admitted if admit and not on_admitting else None,
+        [replace(question, code=ON_PERSON) for question in (*on_removing, *on_excusing, *on_admitting)],
+    )
+
+
+def _file_that_counts(case: Case, person: Person) -> tuple[Version | None, list[Version], list[Question]]:
+    """That file, those that may yet count instead, and the question if there are any."""
+    own_first = sorted(case.versions, key=lambda version: version.owner not in person.keys)
+    current = sorted((v for v in case.versions if v.rank is not None), key=lambda v: v.rank or 0)
+    if current and current[-1].by_hand and not current[-1].result.unreadable:
+        current = [version for version in current if version.by_hand]  # she had the others before her
+
+    def named(digest: str) -> Version | None:
+        return next((version for version in own_first if version.is_named(digest)), None)
+
+    def name_of(word: Choose) -> str:
+        return f"{version.name} [{version.digest[:6]}]" if (version := named(word.file)) else word.file
+
+    choice, disputed = agreed(of_kind(Choose, case.decisions), "which file counts", name_of)
+    if choice and (chosen := named(choice.file)):
+        if disputed:
+            return chosen, own_first, disputed
+        new = [v for v in current if not any(map(v.is_named, (choice.file, *choice.among)))]
+        return chosen, new, _which(f"you chose {chosen.name}, but {{}} has come since", new)
+    if not current:
+        return None, [], []
+    best = max(current, key=lambda v: (not v.result.unreadable, v.owner in person.keys, v.rank))
+    if choice:
+        lost = "a marker chose a file that is not in this folder; grade the download that holds it"
+        return best, [replace(best, result=Result(unreadable=lost))], [Question("which-file", lost)]
+    others = [version for version in current if version.digest != best.digest]
+    back = [version for version in case.versions if version.has_returned and not version.result.unreadable]
+    doubts = [Question("which-file", str(d)) for d in best.result.doubts if is_about_versions(d)]
+    parts = [version for version in case.versions if version.part_of == best.digest]
+    if doubts and not parts:  # formats 1 and 2 did not keep them
+        parts = [replace(best, result=Result(unreadable=doubts[0].text))]
+    questions = [
+        *doubts,
+        *_which(f"there are different files: graded {best.name}, not {{}}", others),
+        *_which(f"graded {best.name} from {best.source}, but the earlier {{}} is here again", back),
+    ]
+    return best, [*parts, *others, *back], questions
+
+
+def _which(sentence: str, others: Sequence[Version]) -> list[Question]:
+    names = ", ".join(dict.fromkeys(f"{version.name} from {version.source}" for version in others))
+    code = " ".join(sorted({version.digest for version in others}))
+    head, _, tail = sentence.rpartition("{}")
+    return [Question("which-file", head + names + tail, code=code)] if others else []
+
+
+def _lateness(case: Case, version: Version | None, marked: Marked) -> tuple[Late | None, list[Question]]:
+    """A team has the latest of its members' extensions, and the earliest of their times."""
+    if not version or version.by_hand:
+        return None, []
+    copies = [copy for copy in case.versions if copy.digest == (version.part_of or version.digest)]
+    time = min((copy.handed_in for copy in copies if copy.handed_in), default=None)
+    extensions, questions = [], []
+    for member in case.members:
+        own = [d for d in of_kind(Extend, case.decisions) if d.action.person in member.keys]
+        word, disputed = agreed(own, "the extension", lambda word: word.until or "no limit")
+        extensions += [word.until or datetime.max] if word else []
+        questions += disputed
+    rule = case.rules.deadline or Deadline(None)
+    dates = [*extensions, *([rule.due, *(copy.due for copy in copies)] if rule.due or extensions else [])]
+    if time and (due := max(filter(None, dates), default=None)):
+        seconds = (time - due).total_seconds()
+        if seconds <= 60 * rule.grace_minutes:
+            return None, questions
+        percent = min(100.0, rule.percent * (math.ceil(seconds / DAY) if rule.per_day else 1))
+        reached = max(0.0, sum(grade.points or 0.0 for grade in marked.tasks))
+        return Late(seconds, percent, round(reached * percent / 100, 2)), questions
+    if extensions or not (copies and all(copy.late for copy in copies)):
+        return None, questions
+    if rule.percent:
+        text = "the LMS calls it late but gives no time, so nothing is taken off"
+        questions.append(Question("doubt", text, code="late"))
+    return Late(0.0), questions
+
+
+def _span(
+    marked: Marked, options: Sequence[Marked], late: Late | None, on_time: bool, on_team: bool, sheet: Sheet
+) -> tuple[float, float]:
+    if on_team:
+        return 0.0, max(marked.high, sheet.max_points)
+    share = 1 - late.percent / 100 if late else 1.0
+    low = 0.0 if on_time else min(each.low for each in (marked, *options))
+    high = max([marked.high, *(option.high for option in options)])
+    if not options and not on_time:  # another file may have been in time
+        high -= round(high * (1 - share), 2)
+    return round(low - round(max(low, 0) * (1 - share), 2), 6), round(high, 6)
+
+
+def _disputed_groups(case: Case) -> list[Question]:
+    sides = [(decision, f"a group of {len(decision.action.members)}") for decision in case.disputed_groups]
+    return [conflict("the group", sides)] if sides else []
+
+
+def _deadline_text(rule: Deadline) -> str:
+    return f"{rule.due}, {rule.percent:g} %{' a day' * rule.per_day}, grace {rule.grace_minutes:g} min"

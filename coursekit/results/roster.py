@@ -1,0 +1,123 @@
+"""Who takes part in one sheet, and who works with whom."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from coursekit.collect import Participant
+from coursekit.lms import is_anonymous
+from coursekit.results.arrivals import Account, Entry, Listing
+from coursekit.results.decisions import Action, Decision, Group, last_words, of_kind
+from coursekit.results.identity import Mention, Person
+
+Listings = Mapping[str, Sequence[Listing]]
+
+
+def mentions_in(sheet: str, accounts: Mapping[str, Account], listings: Listings) -> list[Mention]:
+    rows = worksheet_rows(listings)
+    groups = {entry.account for entry, _ in rows.values() if entry.in_group}
+    mentions = [_of_account(sheet, key, account, key in groups) for key, account in accounts.items()]
+    mentions += [_of_row(sheet, entry, names, groups) for entry, names in rows.values()]
+    absent = {e.person.name: e.person for listing in listings.get("download", ()) for e in listing.entries}
+    mentions += [
+        _mention(f"{sheet}:folder:{name}", sheet, "folder", name, person, links=(name.casefold(),))
+        for name, person in absent.items()
+        if f"{sheet}:folder:{name}" not in accounts
+    ]
+    mentions += [m for listing in listings.get("list", ())[-1:] for m in _of_list(sheet, listing)]
+    return list(_with_distinct_labels(mentions))
+
+
+def worksheet_rows(listings: Listings) -> dict[str, tuple[Entry, tuple[str, ...]]]:
+    """By participant's number, with all her names. A filtered worksheet takes nobody off the roster."""
+    rows: dict[str, tuple[Entry, tuple[str, ...]]] = {}
+    for entry in (entry for listing in listings.get("worksheet", ()) for entry in listing.entries):
+        before, names = rows.get(entry.person.lms_id, (entry, ()))
+        is_blind = not entry.person.name or is_anonymous(entry.person.name)
+        person = before.person if is_blind else entry.person
+        names = names if is_blind else (*(name for name in names if name != person.name), person.name)
+        same_group = before.in_group and before.person.group == entry.person.group
+        work = before if same_group and not entry.account else entry
+        rows[person.lms_id] = Entry(person, work.account, work.in_group), names
+    return rows
+
+
+def row_key(sheet: str, number: str) -> str:
+    return f"{sheet}:worksheet:{number}"
+
+
+def _mention(
+    key: str, sheet: str, kind: str, label: str, person: Participant, links: Iterable[str] = ()
+) -> Mention:
+    names = (person.name,) if person.name else ()
+    links = (*links, person.login.casefold())
+    return Mention(key, sheet, kind, label, names, person.matriculation, person.email, links=links)
+
+
+def _of_account(sheet: str, key: str, account: Account, is_group: bool) -> Mention:
+    last = account.last
+    links = [f"{sheet}:{label.casefold()}" for label in account.labels]
+    if last.system == "folder":  # she may have named it by a login or a matriculation number
+        links += [last.student.casefold(), last.student.lstrip("0").casefold()]
+    return replace(
+        _mention(key, sheet, last.system, last.student, last.member or Participant(""), links),
+        names=(*(n for n in account.names if n != last.name), last.name)
+        if last.name in account.names
+        else tuple(account.names),
+        site_id=f"ilias:{last.lms_id}" if last.system == "ilias" and last.lms_id else "",
+        team=key if is_group else last.group,
+        is_group=is_group,
+        is_account=True,
+    )
+
+
+def _of_row(sheet: str, entry: Entry, names: tuple[str, ...], groups: set[str]) -> Mention:
+    number = entry.person.lms_id
+    label = f"{entry.person.name or 'Participant'}_{number}"
+    own = f"{sheet}:moodle:{number}"
+    links = [f"{sheet}:{label.casefold()}"]
+    if not entry.in_group and own not in groups:  # a group's number may well equal a participant's
+        links.append(entry.account or own)
+    mention = _mention(row_key(sheet, number), sheet, "worksheet", label, entry.person, links)
+    return replace(mention, names=names, team=entry.account if entry.in_group else "")
+
+
+def _of_list(sheet: str, listing: Listing) -> Iterator[Mention]:
+    seen = Counter[str]()
+    for person in (entry.person for entry in listing.entries):
+        known_by = person.matriculation.lstrip("0") or person.email or person.login or person.name
+        seen[known_by] += 1
+        key = f"{sheet}:list:{known_by}" + (f"#{seen[known_by]}" if seen[known_by] > 1 else "")
+        label = "_".join(filter(None, (person.name, person.matriculation))) or known_by
+        yield _mention(key, sheet, "list", label, person)
+
+
+def _with_distinct_labels(mentions: Iterable[Mention]) -> Iterator[Mention]:
+    """A label names a row and a feedback page, so only a person's own row and account may share one."""
+    taken: dict[str, list[Mention]] = defaultdict(list)
+    for mention in sorted(mentions, key=lambda m: (m.kind == "list", m.kind == "folder", not m.is_account)):
+        rivals = [other for other in taken[mention.label] if other.key not in mention.links]
+        taken[mention.label].append(mention)
+        yield replace(mention, label=f"{mention.label} ({len(rivals) + 1})") if rivals else mention
+
+
+def teams_of(
+    people: Sequence[Person], decisions: Iterable[Decision[Action]]
+) -> tuple[list[list[Person]], dict[str, list[Decision[Group]]]]:
+    """Her groups overrule the LMS's. Also returns, by person, the groupings that contradict each other."""
+    owner = {key: person.key for person in people for key in person.keys}
+    said = defaultdict(list)
+    for decision in of_kind(Group, decisions):
+        for key in {owner[member] for member in decision.action.members if member in owner}:
+            said[key].append(decision)
+
+    def members(decision: Decision[Group]) -> frozenset[str]:
+        return frozenset(owner.get(member, member) for member in decision.action.members)
+
+    words = {key: last_words(own) for key, own in said.items()}
+    teams = defaultdict(list)
+    for person in people:
+        in_lms = next((mention.team for mention in person.mentions if mention.team), "")
+        word = words.get(person.key) or words.get(owner.get(in_lms, ""))
+        teams[members(word[-1]) if word else in_lms or person.key].append(person)
+    return list(teams.values()), {key: own for key, own in words.items() if len({*map(members, own)}) > 1}

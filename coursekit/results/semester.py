@@ -1,0 +1,80 @@
+"""The same people across several sheets' results folders."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from coursekit.errors import CourseError
+from coursekit.results.decisions import Admit, last_words, of_kind
+from coursekit.results.folder import Results
+from coursekit.results.grading import ON_PERSON
+from coursekit.results.identity import BLIND, Person, Unsure, people_of
+from coursekit.results.marks import conflict
+from coursekit.results.standing import Question, Standing
+
+
+@dataclass(frozen=True)
+class Participant:
+    person: Person
+    standings: dict[str, Standing]  # by sheet
+    maybe: dict[str, tuple[Standing, ...]]  # work that may be hers too
+    is_unsure: bool  # her own standings may belong to someone else on the list
+    admitted: bool | None  # by hand
+    conflicts: tuple[Question, ...]
+
+
+@dataclass(frozen=True)
+class Semester:
+    participants: tuple[Participant, ...]
+    unsure: tuple[Unsure, ...]
+
+
+def join(folders: Sequence[Results]) -> Semester:
+    """Whoever is removed from a sheet has no standing there, and no place on the list without another."""
+    by_sheet: dict[str, Results] = {}
+    for folder in folders:
+        if (first := by_sheet.setdefault(folder.sheet.name, folder)) is not folder:
+            raise CourseError(
+                f"{first.out} and {folder.out} both hold {folder.sheet.name}; give only one. "
+                "To merge a tutor's work, copy the files in decisions/"
+            )
+    kept = [s for folder in folders for s in folder.standings().values() if not s.removed]
+    standing_of = {m.key: s for s in kept if not s.person.is_group for m in s.person.mentions}
+    decisions = [decision for folder in folders for decision in folder.decisions()]
+    mentions = {m.key: m for standing in standing_of.values() for m in standing.person.mentions}
+    people, unsure = people_of(list(mentions.values()), decisions, [s.person for s in standing_of.values()])
+    own = {person.key: _by_sheet(person, standing_of) for person in people}
+    blind: dict[str, tuple[Standing, ...]] = defaultdict(tuple)
+    others: dict[str, list[Person]] = defaultdict(list)
+    for doubt in unsure:
+        for sheet, standing in own[doubt.person.key].items() if doubt.why == BLIND else ():
+            blind[sheet] += (standing,)
+        others[doubt.person.key] += doubt.others
+        for other in doubt.others:
+            others[other.key].append(doubt.person)
+    on_admitting = defaultdict(list)
+    for decision in of_kind(Admit, decisions):
+        on_admitting[decision.action.person].append(decision)
+    participants = []
+    for person in people:
+        mine = own[person.key]
+        lacking = (sheet for sheet in blind if sheet not in mine or mine[sheet].status == "absent")
+        maybe = {sheet: blind[sheet] for sheet in lacking if sheet not in mine or not person.is_anonymous}
+        for other in others.get(person.key, ()):
+            for sheet, standing in own[other.key].items():
+                maybe[sheet] = (*maybe.get(sheet, ()), standing)
+        said = last_words([decision for key in sorted(person.keys) for decision in on_admitting.get(key, ())])
+        words = [word for word in said if word.action.admitted is not None]
+        conflicts = [q for s in mine.values() for q in s.questions if q.code == ON_PERSON]
+        is_disputed = len({word.action.admitted for word in words}) > 1
+        if is_disputed and not conflicts:
+            conflicts.append(conflict("admitting", [(word, word.action.admitted) for word in words]))
+        admitted = words[0].action.admitted if words and not is_disputed else None
+        participants.append(Participant(person, mine, maybe, person.key in others, admitted, (*conflicts,)))
+    return Semester(tuple(participants), tuple(unsure))
+
+
+def _by_sheet(person: Person, standing_of: dict[str, Standing]) -> dict[str, Standing]:
+    """If she is twice in one sheet, as on the list and in the LMS, the work counts."""
+    mentions = sorted(person.mentions, key=lambda mention: standing_of[mention.key].high)
+    return {mention.sheet: standing_of[mention.key] for mention in mentions}
