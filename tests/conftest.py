@@ -6,7 +6,14 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"]
+# The headless shell, which Playwright itself prefers, opens a page with a third of the CPU time.
+CHROMIUM_NAMES = [
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+]
 
 
 @pytest.fixture(scope="session")
