@@ -3,12 +3,12 @@
 import hashlib
 import json
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from coursekit.course import Course
-from coursekit.files import files_in, write_atomically
+from coursekit.files import files_in, template, write_atomically
 from coursekit.help.recording import record
 from coursekit.sandbox.guest.absent import absent_libraries
 from coursekit.sheets.answers import ANSWERS_FILE
@@ -21,7 +21,7 @@ from evalkit.selfcheck.recorded import ENDING, FORMAT, Mistake, Section
 
 
 def help_path(course: Course, name: str) -> Path:
-    return course.exercise(name).with_name(f"{name}{ENDING}")
+    return course.root / "exercises" / name / f"{name}{ENDING}"
 
 
 def wants_help(course: Course, sheet: Sheet) -> bool:
@@ -29,14 +29,16 @@ def wants_help(course: Course, sheet: Sheet) -> bool:
 
 
 def write_help(course: Course, sheet: Sheet) -> None:
-    """For the released sheet. The answers run only if their sources have changed."""
-    path, stored = help_path(course, sheet.name), _stored(course, sheet.name)
-    if stored.get("sources") != _sources(course, sheet) or not wants_help(course, sheet):
+    """For the released sheet. The answers run only if neither her folder nor ours has their recording."""
+    path, sources = help_path(course, sheet.name), _sources(course, sheet)
+    earlier = (_stored(each, sheet.name) for each in (course, replace(course, root=template())))
+    recorded = next((stored["recorded"] for stored in earlier if stored.get("sources") == sources), None)
+    if recorded is None or not wants_help(course, sheet):
         path.unlink(missing_ok=True)  # rather none than an old one, should recording fail
         if not wants_help(course, sheet):
             return
-        stored = {"recorded": record(sheet, sheet.name in course.practice)}
-    _write(path, _content(course, sheet, stored["recorded"]))
+        recorded = record(sheet, sheet.name in course.practice)
+    _write(path, _content(course, sheet, recorded))
 
 
 def help_is_stale(course: Course, sheet: Sheet) -> bool:

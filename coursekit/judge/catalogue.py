@@ -79,13 +79,11 @@ class Catalogue:
         self, function: Callable[..., Any], args: Arguments, number: int | None = None
     ) -> Behaviour:
         """On the input of that number, or with its bare result on another."""
-        try:
-            with cpu_limit(
-                self.seconds_for(number) if number is not None else SECONDS + SLOWER * max(self._seconds)
-            ):
+        seconds = self.seconds_for(number) if number is not None else SECONDS + SLOWER * max(self._seconds)
+        for _ in range(2):  # a garbage collection or a first import can use up the time, but not twice
+            with suppress(JudgeHung), cpu_limit(seconds):
                 return observe(function, args, None if number is None else self.broken)
-        except JudgeHung:
-            return Behaviour("error", "does not end")
+        return Behaviour("error", "does not end")
 
     def call(self, probe: str | Arguments) -> str:
         return f"{self.name}({probe if isinstance(probe, str) else ', '.join(map(as_code, probe))})"

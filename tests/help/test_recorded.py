@@ -2,7 +2,9 @@
 
 import json
 import shutil
+import time
 from contextlib import chdir
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -18,6 +20,7 @@ from coursekit.help import file as help_file
 from coursekit.help.file import help_is_stale, help_path
 from coursekit.judge import catalogue
 from coursekit.judge.model import ModelRun
+from coursekit.sheets.answers import Answers
 from coursekit.sheets.cells import read_cells
 from coursekit.sheets.sheet import load_sheet
 from evalkit.selfcheck.message import MAX_LINES
@@ -45,6 +48,7 @@ def test_a_behaviour_is_the_same_after_recording(result):
 def test_the_help_is_current_and_has_no_hidden_input_no_value_and_no_known_code(name, tmp_path, monkeypatch):
     sheet, text = load_sheet(COURSE, name), help_path(COURSE, name).read_text()
     assert not help_is_stale(COURSE, sheet), "run `course release`"
+    assert "does not end" not in text
     monkeypatch.setattr(catalogue, "is_small", lambda args: sum(map(np.size, args[:2])) < 2000)
     run = ModelRun(sheet, ())
     with chdir(tmp_path):
@@ -199,3 +203,25 @@ def test_answers_run_again_only_after_a_change(own, monkeypatch):
     monkeypatch.setattr(help_file, "record", lambda *_: pytest.fail("it recorded again"))
     release_one(own(), "own")
     assert not help_is_stale(course, load_sheet(course, "own"))
+
+
+def test_a_sheet_as_we_ship_it_takes_our_recording(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "solutions/blatt1", tmp_path / "solutions/blatt1")
+    shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
+    monkeypatch.setattr(help_file, "record", lambda *_: pytest.fail("it recorded again"))
+    release_one(course := replace(COURSE, root=tmp_path), "blatt1")
+    assert read_sheet(help_path(course, "blatt1")).tasks == read_sheet(help_path(COURSE, "blatt1")).tasks
+
+
+def test_a_pause_of_the_machine_is_not_taken_for_an_endless_loop():
+    pauses = [0.2]
+
+    def paused(x):
+        end = time.process_time() + (pauses.pop() if pauses else 0)
+        while time.process_time() < end or x < 0:
+            pass
+        return x
+
+    known = catalogue.Catalogue(Answers(function="f", probes="probes = [(1,)]"), {"f": abs}, [], [])
+    assert known.within_time(paused, (1,)).key == 1
+    assert known.within_time(paused, (-1,)).key == "does not end"
