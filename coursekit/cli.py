@@ -103,6 +103,7 @@ def _parser() -> Parser:
     grade.add_argument(
         "--credit", choices=CREDITS, help="change the rule by which this results folder gives points"
     )
+    _total_arguments(command(_total, "join the sheets' results into the admission list"))
     for runner in (check, grade):
         runner.add_argument(
             "--jobs", metavar="N", type=_count, help="submissions at a time (default: one per core)"
@@ -113,6 +114,31 @@ def _parser() -> Parser:
             help="run students' code with your rights, under the time limits alone",
         )
     return parser
+
+
+def _total_arguments(total: argparse.ArgumentParser) -> None:
+    total.add_argument("results", metavar="RESULTS", type=Path, nargs="+", help="the sheets' results folders")
+    total.add_argument("--out", metavar="FILE", type=Path, required=True, help="ends in .xlsx or .csv")
+    total.add_argument(
+        "--pass", dest="percent", metavar="PERCENT", help="the share of all points that admits (default: 50)"
+    )
+    total.add_argument("--min-sheets", metavar="N", type=_count, help="also require points on N sheets")
+    total.add_argument("--min-each", metavar="PERCENT", help="what a sheet needs to be one of those N")
+    total.add_argument(
+        "--excuse",
+        metavar=("PERSON", "SHEET"),
+        nargs=2,
+        action="append",
+        default=[],
+        help="leave this sheet out for her, as for a sick note; is saved, and can be repeated",
+    )
+    total.add_argument(
+        "--admit",
+        metavar="PERSON",
+        action="append",
+        default=[],
+        help="admit her whatever her points; is saved, and can be repeated",
+    )
 
 
 def _count(text: str) -> int:
@@ -196,3 +222,11 @@ def _grade(options: argparse.Namespace) -> None:
         options.roster,
     )
     grade(course, order)
+
+
+def _total(options: argparse.Namespace) -> None:
+    from coursekit.admission import rule_from
+    from coursekit.commands.total import Order, total
+
+    rule = rule_from(options.percent, options.min_sheets, options.min_each)
+    total(_course(), Order(options.results, options.out, rule, options.excuse, options.admit))

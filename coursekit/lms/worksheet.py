@@ -131,7 +131,10 @@ def read_worksheet(path: Path, download: Download) -> Worksheet:
     columns = Columns.of(table.header)
     people = {
         row.number: replace(
-            columns.person(row.cells), name=" ".join(row.values["name"].split()), lms_id=row.number
+            columns.person(row.cells),
+            name=" ".join(row.values["name"].split()),
+            group=" ".join(row.values["group"].split()),
+            lms_id=row.number,
         )
         for row in table.rows
     }
@@ -177,6 +180,11 @@ def _comment(row: Row, mark: Mark | None, table: Table) -> str:
         return old  # an empty cell would delete the comment in Moodle
     ours = _COMMENT.format(as_text(html.escape(" ".join(mark.comment.split()), quote=False)))
     return f"{_EARLIER_COMMENT.sub('', old).strip()} {ours}".lstrip()
+
+
+def has_work(row: Row) -> bool:
+    """Moodle shows a submission, or a grade above 0."""
+    return bool(_SUBMITTED.match(row.values["status"]) or re.search("[1-9]", row.values["grade"]))
 
 
 def _is_locked(row: Row) -> bool:

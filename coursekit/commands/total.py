@@ -1,0 +1,139 @@
+"""`course total`: joins the sheets' results folders into the admission list."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from coursekit.admission import AdmissionList, Rule, admission_list, csv_file, workbook_file
+from coursekit.admission.by_hand import admit, excuse, participant_named
+from coursekit.course import Course
+from coursekit.errors import CourseError
+from coursekit.files import write_atomically
+from coursekit.lms.table import read_table
+from coursekit.lms.worksheet import has_work
+from coursekit.publish.outputs import listed
+from coursekit.results.folder import Results, open_results
+from coursekit.results.roster import row_key
+from coursekit.results.store import STATE_FOLDER
+
+MAX_SHOWN = 15
+FORMATS = {".xlsx": workbook_file, ".csv": csv_file}
+WRITTEN_BY_GRADE = ("grades.csv", "worksheet.csv")
+
+
+@dataclass(frozen=True)
+class Order:
+    results: Sequence[Path]
+    out: Path
+    rule: Rule
+    excuse: Sequence[Sequence[str]] = ()  # pairs of a person and a sheet
+    admit: Sequence[str] = ()
+
+
+def total(course: Course, order: Order) -> None:
+    _check_out(order.out)
+    folders = _open(course, order)
+    admission = admission_list(folders, order.rule)
+    if order.excuse or order.admit:
+        _record(order, {f.sheet.name: f for f in folders if f.sheet.name in admission.sheets}, admission)
+        admission = admission_list(folders, order.rule)
+    write_atomically(order.out, FORMATS[order.out.suffix.lower()](admission))
+    for line in _summary(course, folders, admission, order.out):
+        print("".join(c if c.isprintable() else "?" for c in line))  # a name may hold control codes
+
+
+def _check_out(out: Path) -> None:
+    if out.suffix.lower() not in FORMATS or out.is_dir():
+        raise CourseError(f"--out {out}: give a file that ends in .xlsx or .csv")
+    path = out.resolve()
+    if STATE_FOLDER in path.parts or (
+        path.name in WRITTEN_BY_GRADE and (path.parent / STATE_FOLDER).is_dir()
+    ):
+        raise CourseError(f"--out {out} belongs to a sheet's results; choose another name")
+
+
+def _open(course: Course, order: Order) -> list[Results]:
+    """Each once, in the sheets' order. `results` and `results/*` both do, even with lists lying there."""
+    paths = []
+    for path in order.results:
+        inner = [] if (path / STATE_FOLDER).is_dir() else sorted(path.glob(f"*/{STATE_FOLDER}"))
+        is_list = path.is_file() and path.suffix.lower() in FORMATS and len(order.results) > 1
+        paths += [state.parent for state in inner] or ([] if is_list else [path])
+    folders = [open_results(course, path) for path in {path.resolve(): path for path in paths}.values()]
+    return sorted(folders, key=lambda f: re.sub("[0-9]+", lambda digits: digits[0].zfill(9), f.sheet.name))
+
+
+def _record(order: Order, folders: dict[str, Results], admission: AdmissionList) -> None:
+    """Nothing is saved unless all the names are clear."""
+    everyone = [row.participant for row in admission.rows]
+    if unknown := [sheet for _, sheet in order.excuse if sheet not in folders]:
+        raise CourseError(f"--excuse takes a person and then one of {', '.join(folders)}, not `{unknown[0]}`")
+    excused = [(participant_named(who, everyone), sheet) for who, sheet in order.excuse]
+    admitted = [participant_named(who, everyone) for who in order.admit]
+    for participant, sheet in excused:
+        excuse(folders[sheet], participant)
+    for participant in admitted:
+        admit(list(folders.values()), participant, True)
+
+
+def _summary(
+    course: Course, folders: Sequence[Results], admission: AdmissionList, out: Path
+) -> Iterator[str]:
+    rows, most = admission.rows, float(sum(admission.sheets.values()))
+    yield f"{_people(len(rows))}: {admission.counts}. Written to {out}."
+    yield f"Admitted with {admission.rule}; {most:g} points in {', '.join(admission.sheets)}."
+    counted = [folder for folder in folders if folder.sheet.name in admission.sheets]
+    still_open = [f"{row.name} ({row.id}): {'; '.join(row.notes)}" for row in rows if row.admitted == "open"]
+    settle = f"course review {shlex.join(str(folder.out) for folder in counted)}"
+    sections = {
+        f"Open, until you settle it with `{settle}`": still_open,
+        "Mind": list(_remarks(course, folders, admission)),
+    }
+    for title, entries in sections.items():
+        yield from ["", f"{title}:", *(f"  {entry}" for entry in entries[:MAX_SHOWN])] if entries else []
+        yield from [f"  and {len(entries) - MAX_SHOWN} more"] if entries[MAX_SHOWN:] else []
+
+
+def _remarks(course: Course, folders: Sequence[Results], admission: AdmissionList) -> Iterator[str]:
+    given = [folder.sheet.name for folder in folders]
+    if practice := [sheet for sheet in given if sheet not in admission.sheets]:
+        yield f"practice sheets never count: {', '.join(practice)}"
+    if lacking := [sheet for sheet in course.published if sheet not in (*given, *course.practice)]:
+        yield f"published, but not in this list: {', '.join(lacking)}"
+    without = [row.id for row in admission.rows if not row.participant.person.matriculation]
+    if not any(folder.listings.keys() & {"worksheet", "list"} for folder in folders):
+        yield "`course grade … --roster FILE` adds matriculation numbers, and those who never handed in"
+    elif without and len(without) == len(admission.rows):
+        yield "no matriculation numbers are known; `course grade … --roster FILE` adds them"
+    elif without:
+        yield f"no matriculation number, so check whose work this is: {listed(without)}"
+    for folder in (folder for folder in folders if folder.sheet.name in admission.sheets):
+        yield from _maybe_missed(folder, admission)
+    if admission.unsure:
+        yield f"{_people(len(admission.unsure))} may be on the list twice; `course review` asks who is who"
+    settled = (row for row in admission.rows if row.admitted != "open")
+    if doubts := sum(
+        any(row.status(s) in ("review", "unreadable") for s in admission.sheets) for row in settled
+    ):
+        yield f"the points of {_people(doubts)} may still change, but not their admission"
+    yield from (f"{folder.out}: {warning}" for folder in folders for warning in folder.warnings)
+
+
+def _maybe_missed(folder: Results, admission: AdmissionList) -> Iterator[str]:
+    """Those who are refused and have no work on this sheet, though the LMS may hold some."""
+    sheet = folder.sheet.name
+    refused = [row for row in admission.rows if row.admitted == "no" and row.status(sheet) == "absent"]
+    if refused and any(a.last.system == "ilias" and a.last.group for a in folder.accounts.values()):
+        yield f"{sheet}: ILIAS names only who uploaded for a team; check {listed([r.name for r in refused])}"
+    if refused and folder.store.worksheet.exists():
+        keys = {
+            row_key(sheet, row.number) for row in read_table(folder.store.worksheet).rows if has_work(row)
+        }
+        if lacking := [row.name for row in refused if keys & row.participant.person.keys]:
+            yield f"{sheet}: Moodle shows a submission or a grade that is not here for {listed(lacking)}"
+
+
+def _people(count: int) -> str:
+    return "1 person" if count == 1 else f"{count} people"
