@@ -9,6 +9,7 @@ from pathlib import Path
 
 from coursekit.collect import Download, Unreadable, collect, pick_notebook
 from coursekit.commands.batch import Batch
+from coursekit.copying import pairs_in
 from coursekit.course import Course, Credit
 from coursekit.errors import CourseError
 from coursekit.judge.grader import open_grader
@@ -78,6 +79,7 @@ def grade(course: Course, order: Order) -> None:
                 results.decide(confirmed.accepts, why="--confirm")
             remarks = [*confirmed.refused, *_remarks(results, download, present)]
             remarks += [*(worksheet.warnings if worksheet else ()), *(roster.warnings if roster else ())]
+            remarks += _copying(results) if batch.graded else ()
             published = Publisher(results).refresh(remarks)
             graded_now = sum(g.version.record in batch.graded for g in published.grades if g.version)
             print("\n".join(summary(results, published, graded_now)))
@@ -190,6 +192,17 @@ def _remarks(results: Results, download: Download, present: set[str]) -> Iterato
         yield f"these files belong to no student and were left out: {listed(download.ignored)}"
     if groups := [" + ".join(standings[key].person.name for key in group) for group in results.proposals()]:
         yield f"notebooks name partners, who get nothing until you agree in `course review`: {listed(groups)}"
+    in_teams = {key for key in present if download.system == "ilias" and results.accounts[key].last.group}
+    if lone := [s.student for s in own if in_teams & s.person.keys and not s.partners]:
+        yield (
+            "ILIAS names only who uploaded, so name any partners in `course review` or in the roster's "
+            f"column Team: {listed(lone)}"
+        )
+
+
+def _copying(results: Results) -> Iterator[str]:
+    if count := len(pairs_in(results)):
+        yield f"signs of copying in {count} pair{'s' * (count > 1)}; `course review` shows them side by side"
 
 
 def _keep_apart(order: Order) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,18 +27,21 @@ _TITLES = {
     ),
     "email": (r"e?mail(adresse|address)?", r"(uni|hochschul|university|student)e?mail(adresse|address)?"),
     "login": (r"(be)?nutzer(name|kennung)|(anmelde|user|login)name|login|kennung|account", r"(user|net)id"),
-    "group": (r"gruppen?(name)?|groups?(name)?|team", r"(abgabe|uebungs)gruppe|tutorium"),
+    # Not Gruppe, which mostly is a tutorial's.
+    "group": (r"(abgabe)?team(name|nummer|nr|number|no|id)?|abgabegruppe|submission(group|team)",),
     "id": (r"id",),  # nbgrader's and our own lists: a matriculation number or a login
 }
 _ANY_TITLE = re.compile("|".join(pattern for patterns in _TITLES.values() for pattern in patterns))
 _IDENTIFYING = {"matriculation", "last", "name", "email", "login"}
 _NOTHING = re.compile(r"[-–—?./]*|n/?a|k\.? ?a\.?|keine|none|null", re.IGNORECASE)
+_NO_TEAM = re.compile(r"0|nein|no|(kein|ohne|no |allein|einzel|alone|solo|single).*", re.IGNORECASE)
 _FOOTER = re.compile(
     r"(summe|(ins)?gesamt\w*|anzahl|total|sum|count|stand|seite|page|erstellt|exportiert|exported|printed)"
     r"(\b[^,]*[:0-9].*)?|[0-9]+ [a-z*/:]+",
     re.IGNORECASE,
 )
 _ROUNDED = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+", re.IGNORECASE)
+MAX_TEAM = 8
 _ADVICE = "save it as `CSV UTF-8` or as .xlsx"
 
 
@@ -74,9 +78,8 @@ class Columns:
             known["matriculation"] = known["id"]
         elif re.fullmatch(r"[a-z][a-z0-9._-]*", known["id"]) and "login" not in self.places:
             known["login"] = known["id"]
-        return Participant(
-            name, _number(known["matriculation"]), known["email"], known["login"], known["group"]
-        )
+        team = "" if _NO_TEAM.fullmatch(known["group"]) else known["group"]
+        return Participant(name, _number(known["matriculation"]), known["email"], known["login"], team)
 
 
 def read_participants(path: Path) -> ParticipantList:
@@ -100,7 +103,12 @@ def read_participants(path: Path) -> ParticipantList:
     if not rows:
         raise CourseError(f"{path} lists nobody below its header")
     people = _each_once(path, rows)
-    return ParticipantList(people, tuple(_warnings(path, columns, people, skipped)))
+    warnings = list(_warnings(path, columns, people, skipped))
+    sizes = Counter(person.group for person in people if person.group)
+    if large := [team for team, size in sizes.items() if size > MAX_TEAM]:
+        warnings.append(f"{path}: its teams are left out, since {large[0]} has more than {MAX_TEAM} members")
+        people = tuple(replace(person, group="") for person in people)
+    return ParticipantList(people, tuple(warnings))
 
 
 def _lines(path: Path) -> list[tables.Line]:
@@ -165,8 +173,10 @@ def _each_once(path: Path, rows: list[tuple[int, Participant]]) -> tuple[Partici
                 f"{path}: {key} is {first.name!r} in line {first_number}, "
                 f"but {person.name!r} in line {number}"
             )
-        groups = ", ".join(dict.fromkeys(filter(None, (first.group, person.group))))
-        seen[key] = first_number, replace(first, name=first.name or person.name, group=groups)
+        if first.group and person.group and first.group.casefold() != person.group.casefold():
+            raise CourseError(f"{path}: lines {first_number} and {number} put {key} into two teams")
+        both = replace(first, name=first.name or person.name, group=first.group or person.group)
+        seen[key] = first_number, both
     return tuple(person for _, person in seen.values())
 
 

@@ -40,6 +40,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     person: Participant
     account: str = ""  # of the submission that counts for her
     in_group: bool = False  # that account is a group's
+    has_moved: bool = False  # her group has changed since that work came
 
 
 class Listing(Struct, frozen=True, tag="list"):

@@ -90,7 +90,9 @@ def standings_of(case: Case, sheet: Sheet) -> Iterator[Standing]:
         which, on_time = marking.still_open(which), marking.still_open(on_time)
         options = [Marking(v, versions, case.decisions).marked(sheet.tasks, case.rules) for v in rivals]
         on_team = [*_disputed_groups(case), *(case.rules.conflicts if version else ())]
-        low, high = _span(marked, options if which else [], late, bool(on_time), bool(on_team), sheet)
+        moves = {key: question for key, question in _moves(case).items() if marking.still_open([question])}
+        is_unplaced = bool(on_team) or person.key in moves
+        low, high = _span(marked, options if which else [], late, bool(on_time), is_unplaced, sheet)
         file = version.digest if version else ""
         yield Standing(
             person,
@@ -99,7 +101,7 @@ def standings_of(case: Case, sheet: Sheet) -> Iterator[Standing]:
             versions,
             marked.tasks,
             marked.comment,
-            (*which, *marked.questions, *on_time, *on_team, *disputed),
+            (*which, *marked.questions, *on_time, *on_team, *moves.values(), *disputed),
             low,
             high,
             late,
@@ -222,6 +224,18 @@ def _span(
     if not options and not on_time:  # another file may have been in time
         high -= round(high * (1 - share), 2)
     return round(low - round(max(low, 0) * (1 - share), 2), 6), round(high, 6)
+
+
+def _moves(case: Case) -> dict[str, Question]:
+    """By member: those who share this group's work, though they have joined or left it since."""
+    groups = {key for member in case.members if member.is_group for key in member.keys}
+    text = "{} has changed her Moodle group; this work counts for her unless you give her another group"
+    return {
+        member.key: Question("doubt", text.format(member.name), code=f"moved {mention.key}")
+        for member in case.members
+        for mention in member.mentions
+        if mention.has_moved and mention.team in groups
+    }
 
 
 def _disputed_groups(case: Case) -> list[Question]:

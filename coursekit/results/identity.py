@@ -29,6 +29,7 @@ class Mention:
     site_id: str = ""  # an LMS's number that holds for all sheets
     links: tuple[str, ...] = ()  # logins and the like; who shares one is the same person
     team: str = ""
+    has_moved: bool = False  # into or out of the LMS's team, after its work came
     is_group: bool = False
     is_account: bool = False
 

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from coursekit.collect import Participant
 from coursekit.lms import is_anonymous
 from coursekit.results.arrivals import Account, Entry, Listing
@@ -31,15 +33,27 @@ def mentions_in(sheet: str, accounts: Mapping[str, Account], listings: Listings)
 def worksheet_rows(listings: Listings) -> dict[str, tuple[Entry, tuple[str, ...]]]:
     """By participant's number, with all her names. A filtered worksheet takes nobody off the roster."""
     rows: dict[str, tuple[Entry, tuple[str, ...]]] = {}
-    for entry in (entry for listing in listings.get("worksheet", ()) for entry in listing.entries):
-        before, names = rows.get(entry.person.lms_id, (entry, ()))
-        is_blind = not entry.person.name or is_anonymous(entry.person.name)
-        person = before.person if is_blind else entry.person
-        names = names if is_blind else (*(name for name in names if name != person.name), person.name)
-        same_group = before.in_group and before.person.group == entry.person.group
-        work = before if same_group and not entry.account else entry
-        rows[person.lms_id] = Entry(person, work.account, work.in_group), names
+    for listing in listings.get("worksheet", ()):
+        known = {entry.account for entry, _ in rows.values()}
+        for entry in listing.entries:
+            before, names = rows.get(entry.person.lms_id, (entry, ()))
+            is_blind = not entry.person.name or is_anonymous(entry.person.name)
+            person = replace(before.person, group=entry.person.group) if is_blind else entry.person
+            names = names if is_blind else (*(name for name in names if name != person.name), person.name)
+            rows[person.lms_id] = structs.replace(_work(before, entry, known), person=person), names
     return rows
+
+
+def _work(before: Entry, now: Entry, known: set[str]) -> Entry:
+    """Moodle shows today's groups, which may already be those for the next sheet."""
+    has_changed = before.person.group != now.person.group
+    if now.account == before.account:
+        return now if has_changed else before
+    if not before.in_group:
+        return structs.replace(now, has_moved=has_changed and now.in_group and now.account in known)
+    if has_changed or before.has_moved:
+        return structs.replace(before, has_moved=True)
+    return now if now.account else before
 
 
 def row_key(sheet: str, number: str) -> str:
@@ -79,7 +93,9 @@ def _of_row(sheet: str, entry: Entry, names: tuple[str, ...], groups: set[str]) 
     if not entry.in_group and own not in groups:  # a group's number may well equal a participant's
         links.append(entry.account or own)
     mention = _mention(row_key(sheet, number), sheet, "worksheet", label, entry.person, links)
-    return replace(mention, names=names, team=entry.account if entry.in_group else "")
+    return replace(
+        mention, names=names, team=entry.account if entry.in_group else "", has_moved=entry.has_moved
+    )
 
 
 def _of_list(sheet: str, listing: Listing) -> Iterator[Mention]:
@@ -89,7 +105,8 @@ def _of_list(sheet: str, listing: Listing) -> Iterator[Mention]:
         seen[known_by] += 1
         key = f"{sheet}:list:{known_by}" + (f"#{seen[known_by]}" if seen[known_by] > 1 else "")
         label = "_".join(filter(None, (person.name, person.matriculation))) or known_by
-        yield _mention(key, sheet, "list", label, person)
+        team = f"list:{person.group.casefold()}" if person.group else ""
+        yield replace(_mention(key, sheet, "list", label, person), team=team)
 
 
 def _with_distinct_labels(mentions: Iterable[Mention]) -> Iterator[Mention]:
@@ -99,6 +116,18 @@ def _with_distinct_labels(mentions: Iterable[Mention]) -> Iterator[Mention]:
         rivals = [other for other in taken[mention.label] if other.key not in mention.links]
         taken[mention.label].append(mention)
         yield replace(mention, label=f"{mention.label} ({len(rivals) + 1})") if rivals else mention
+
+
+def _given_teams(people: Sequence[Person]) -> dict[str, str]:
+    """The LMS's; or the list's, where the LMS shows no partner, as ILIAS does if only one has uploaded."""
+
+    def team(person: Person, on_list: bool) -> str:
+        return next((m.team for m in person.mentions if m.team and (m.kind == "list") == on_list), "")
+
+    in_lms = {person.key: team(person, on_list=False) for person in people}
+    sizes = Counter(filter(None, in_lms.values()))
+    alone = (person for person in people if sizes[in_lms[person.key]] < 2)
+    return in_lms | {person.key: team(person, on_list=True) or in_lms[person.key] for person in alone}
 
 
 def teams_of(
@@ -115,9 +144,9 @@ def teams_of(
         return frozenset(owner.get(member, member) for member in decision.action.members)
 
     words = {key: last_words(own) for key, own in said.items()}
-    teams = defaultdict(list)
+    teams, given = defaultdict(list), _given_teams(people)
     for person in people:
-        in_lms = next((mention.team for mention in person.mentions if mention.team), "")
+        in_lms = given[person.key]
         word = words.get(person.key) or words.get(owner.get(in_lms, ""))
         teams[members(word[-1]) if word else in_lms or person.key].append(person)
     return list(teams.values()), {key: own for key, own in words.items() if len({*map(members, own)}) > 1}

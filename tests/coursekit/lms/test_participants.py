@@ -55,7 +55,15 @@ def test_lists_as_people_save_them(read, content):
 )
 def test_all_that_an_export_tells(read, header):
     found = read(f"{header}\nErika,Page,007,e@example.org,ep,A\nErika,Page,007,e@example.org,ep,B\n")
-    assert found.people == (Participant("Erika Page", "007", "e@example.org", "ep", "A, B"),)
+    assert found.people == (Participant("Erika Page", "007", "e@example.org", "ep"),)
+
+
+def test_only_a_column_of_small_teams_makes_teams(read):
+    found = read("Name;Abgabegruppe\nPage, Max;1\nPage, Bea;1\nPage, Cem;allein\nPage, Eva;-\n")
+    assert [person.group for person in found.people] == ["1", "1", "", ""]
+    tutorial = read("Matrikelnummer,Team\n" + "".join(f"{number},Montag\n" for number in range(1, 10)))
+    assert {person.group for person in tutorial.people} == {""}
+    assert "Montag has more than 8 members" in tutorial.warnings[0]
 
 
 def test_one_column_is_enough_and_namesakes_stay_two(read):
@@ -85,6 +93,7 @@ def test_a_line_below_the_list_is_no_person(read, footer):
         (CLEAN.replace("7654321", "0012345"), "'Jörg Müller' in line 2, but 'Erika Mustermann' in line 3"),
         (CLEAN.replace("7654321", "7.65E+11"), "line 3: a spreadsheet has rounded"),
         (CLEAN.replace("Müller", "Müller,von"), "line 2: more cells"),
+        ("Matrikelnummer,Team\n1,A\n1,B\n", "lines 2 and 3 put 1 into two teams"),
         (b"\xd0\xcf\x11\xe0", "old .xls"),
         (workbook(ROWS)[:-30], "no readable .xlsx"),
         (workbook(ROWS, ROWS), "tabs Tab 1, Tab 2"),
