@@ -1,15 +1,15 @@
 """What came into a results folder, in order: each handed-in file, and each list of participants."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct, structs
 
-from coursekit.collect import Participant
-from coursekit.lms import is_anonymous
+from coursekit.collect import Participant, Submission, name_keys
+from coursekit.lms import Worksheet, is_anonymous
 from coursekit.results.store import StoredFile, sha256
 
 
@@ -46,6 +46,16 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 class Listing(Struct, frozen=True, tag="list"):
     kind: Literal["worksheet", "download", "list"]
     entries: tuple[Entry, ...]
+
+
+def worksheet_listing(worksheet: Worksheet, accounts: Mapping[Submission, str]) -> Listing:
+    def entry(person: Participant) -> Entry:
+        if not (submission := worksheet.submitted.get(person.lms_id)):
+            return Entry(person)
+        is_named_so = bool(name_keys(submission.name) & name_keys(person.group))
+        return Entry(person, accounts[submission], is_named_so or submission.lms_id != person.lms_id)
+
+    return Listing("worksheet", tuple(map(entry, worksheet.participants)))
 
 
 def digest_of(files: Sequence[StoredFile]) -> str:

@@ -250,7 +250,8 @@ class Results:
         if accepts := [accept for a in arrivals for accept in migration.confirmations(a, old[a.record])]:
             self.journal.append(accepts, login_name(), "confirmed with an earlier version", {})
         if arrivals:
-            self.note(arrivals)
+            listed = [] if known else migration.participants(self.out, self.sheet.name, arrivals)
+            self.note([*listed, *arrivals])
 
     def _read_back(self) -> None:
         if (path := self.out / GRADEBOOK).exists():

@@ -2,18 +2,18 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from msgspec import structs
 
-from coursekit.collect import Download, File, HandIn, Participant, Submission, Unreadable, name_keys
+from coursekit.collect import Download, File, HandIn, Participant, Submission, Unreadable
 from coursekit.files import safe_name, write_atomically
 from coursekit.lms import Worksheet
 from coursekit.results import migration
-from coursekit.results.arrivals import Arrival, Entry, Listing, account_key, digest_of
+from coursekit.results.arrivals import Arrival, Entry, Listing, account_key, digest_of, worksheet_listing
 from coursekit.results.folder import Results
 from coursekit.results.store import sha256
 
@@ -52,7 +52,7 @@ class Intake:
                 lines.append(arrival)
         lines += self._if_new(Listing("download", tuple(map(Entry, download.absent))))
         if worksheet:
-            lines += self._if_new(Listing("worksheet", tuple(_rows(worksheet[1], keys))))
+            lines += self._if_new(worksheet_listing(worksheet[1], keys))
         results.note(lines)
         if worksheet:
             write_atomically(results.store.worksheet, worksheet[0].read_bytes())
@@ -143,12 +143,3 @@ def _described(key: str, submission: Submission, download: Download, source: str
         due=submission.due,
         doubts=submission.doubts,
     )
-
-
-def _rows(worksheet: Worksheet, keys: dict[Submission, str]) -> Iterator[Entry]:
-    for person in worksheet.participants:
-        if submission := worksheet.submitted.get(person.lms_id):
-            is_named_so = bool(name_keys(submission.name) & name_keys(person.group))
-            yield Entry(person, keys[submission], is_named_so or submission.lms_id != person.lms_id)
-        else:
-            yield Entry(person)

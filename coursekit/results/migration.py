@@ -5,14 +5,16 @@ Their confirmations become decisions. Their marks stay in the gradebook, where t
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from coursekit.collect import Cell, File, Unreadable
+from coursekit.collect import Cell, Download, File, Submission, Unreadable
 from coursekit.collect.notebook import read_cells
+from coursekit.errors import CourseError
 from coursekit.files import safe_name
-from coursekit.results.arrivals import Arrival, account_key
+from coursekit.lms import read_worksheet
+from coursekit.results.arrivals import Arrival, Listing, account_key, worksheet_listing
 from coursekit.results.decisions import Accept
 from coursekit.results.fingerprint import submission_hash
 from coursekit.results.formgrader_marks import Subject
@@ -40,6 +42,17 @@ def arrival_of(sheet: str, name: str, record: Record) -> Arrival:
 def confirmations(arrival: Arrival, record: Record) -> Iterator[Accept]:
     if sentences := tuple(text for text in record.confirmed if text not in (OLDER_MARKS, OUTDATED)):
         yield Accept(arrival.account, arrival.digest, sentences)
+
+
+def participants(out: Path, sheet: str, arrivals: Sequence[Arrival]) -> list[Listing]:
+    """Only the filled worksheet kept groups' members, matriculation numbers, and who handed in nothing."""
+    latest = {arrival.account: arrival for arrival in arrivals if arrival.system == "moodle"}
+    accounts = {Submission(a.student, a.name, lms_id=a.lms_id): key for key, a in latest.items()}
+    download = Download("moodle", sheet, tuple(accounts), (), {}, ExitStack())
+    try:
+        return [worksheet_listing(read_worksheet(out / "worksheet.csv", download), accounts)]
+    except CourseError:
+        return []  # none, or of an earlier download; the next `--worksheet` tells the same
 
 
 def marked_subject(arrival: Arrival) -> tuple[str, Subject]:

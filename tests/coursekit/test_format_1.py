@@ -14,6 +14,7 @@ from coursekit.course import load_course
 from coursekit.sheets.credit import SENTENCES
 from coursekit.sheets.release import is_stale
 from tests.coursekit.grading import ROOT, Results, assert_refused, built_on_task_1, grade, run, save, solved
+from tests.coursekit.lms.made_up_lms import WORKSHEET, as_csv, read_csv, row, tiny_course, work
 from tests.coursekit.test_tutor import CASES, SWAPPED, UNTOUCHED
 
 RELEASE = "754a88e"
@@ -112,3 +113,14 @@ def test_the_released_sheets_state_the_rule_that_she_chooses(released, tmp_path)
         run(tmp_path, "grade", "blatt2", "in", "--out=out", "--credit=tutor"), "needs solutions/blatt2"
     )
     assert "blatt1: ok" in run(tmp_path, "check", "blatt1").stdout
+
+
+def test_its_worksheet_gives_the_admission_list_groups_and_absentees(released, tmp_path):
+    (tiny_course(tmp_path, "blatt1") / "_config.yml").write_text("title: Kurs")
+    save(tmp_path / "in/A_1_assignsubmission_file/b.ipynb", work("blatt1"))
+    rows = [WORKSHEET, *(row(11 + i, f"Person {i}", f"0{i + 1}", group=g) for i, g in enumerate("AAB"))]
+    save(tmp_path / "w.csv", as_csv(cells.values() for cells in rows))
+    released(tmp_path, "grade", "blatt1", "in", "--out=out", "--worksheet=w.csv")
+    run(tmp_path, "total", "out", "--out=list.csv", check=True)
+    listed = {cells["id"]: cells["points"] for cells in read_csv(tmp_path / "list.csv")}
+    assert listed == {"01": "10", "02": "10", "03": "0"}
