@@ -188,6 +188,8 @@ def _remarks(results: Results, download: Download, present: set[str]) -> Iterato
         if s.version and files and s.file not in files
     ]:
         yield f"another file counts than the one in this download: {listed(others)}"
+    if behind := sorted(a.last.student for key in present if (a := results.accounts[key]).is_behind):
+        yield f"the same file, but a later time in the LMS; is the download old? {listed(behind)}"
     if download.ignored:
         yield f"these files belong to no student and were left out: {listed(download.ignored)}"
     if groups := [" + ".join(standings[key].person.name for key in group) for group in results.proposals()]:

@@ -85,7 +85,7 @@ class Account:
             self.current = arrival.digest if self.current == arrival.former else self.current
             self.versions[arrival.digest] = arrival
         known, before = self.versions.get(arrival.digest), self.by_source.get(arrival.source)
-        self.versions[arrival.digest] = _completed(arrival, known) if known else arrival
+        self.versions[arrival.digest] = self._dated(_completed(arrival, known), known) if known else arrival
         if arrival.part_of:
             return
         self.last, self.by_source[arrival.source] = arrival, arrival
@@ -97,6 +97,19 @@ class Account:
             self.current, self.rank, self.returned = arrival.digest, rank, ""
         elif not before and arrival.digest != self.current:
             self.returned = arrival.digest
+
+    def _dated(self, arrival: Arrival, known: Arrival) -> Arrival:
+        """A file keeps its first time: a fresh worksheet beside the old download tells a later file's."""
+        others = (v for v in self.versions.values() if v is not known and not v.part_of)
+        was_stale = any(other.handed_in == known.handed_in for other in others)  # the old worksheet's
+        if known.handed_in and arrival.handed_in and known.handed_in < arrival.handed_in and not was_stale:
+            return structs.replace(arrival, handed_in=known.handed_in, late=known.late and arrival.late)
+        return arrival
+
+    @property
+    def is_behind(self) -> bool:
+        """The LMS tells of a later upload than the one that the download holds."""
+        return bool(self.last.handed_in and self.last.handed_in != self.versions[self.last.digest].handed_in)
 
 
 def _completed(arrival: Arrival, known: Arrival) -> Arrival:

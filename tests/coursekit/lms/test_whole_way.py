@@ -80,6 +80,18 @@ def test_moodles_groups_for_the_next_sheet_move_no_points_unasked(course):
     assert grades == ["10,00", "10,00", "10,00", "1,00", "10,00"]
 
 
+def test_a_time_belongs_to_its_file_whichever_download_is_older(course):
+    def graded(bea, cem, day):
+        files = {"Bea_1": work("blatt1", bea), "Cem_2": work("blatt1", cem)}
+        rows = [row(i, name, handed_in=f"{day}.12.2026 10:15") for i, name in enumerate(["Bea", "Cem"], 1)]
+        return grade_moodle(course, "blatt1", files, rows)
+
+    graded("d", "d", 1)
+    graded("d", "abcd", 1)
+    assert "is the download old? Bea_1\n" in graded("d", "abcd", 2).printed
+    assert points_by_name(course, DUE) == {("Bea", "Bea_1"): 4, ("Cem", "Cem_2"): 5}
+
+
 ILIAS_ROSTER = "Matrikelnummer;Nachname;Vorname;Team\n01;Şahin;Emre;x\n02;Müller;Jörg;x\n03;Beispiel;Bea;\n"
 
 
