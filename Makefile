@@ -2,9 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 DEMO := _build/demo
-WORKERS := --numprocesses auto --maxprocesses 4 --dist loadscope
+WORKERS := --numprocesses auto --maxprocesses 4 --dist loadscope --no-loadscope-reorder
+# Rules as units: no browser, no build of the book, no training, and one small sheet from `new` to its grade.
+QUICK := $(addprefix tests/evalkit/test_,bad_input.py calibration.py curves.py metrics.py naming.py selfcheck.py splits.py) \
+	$(addprefix tests/book/test_,plain.py stored.py) \
+	$(addprefix tests/coursekit/,code collect judge sheets/test_answers.py sheets/test_points.py update/test_merge.py) \
+	$(addprefix tests/coursekit/test_,dates.py new.py)
 
-.PHONY: all test lint pytest lint-js bench pin
+.PHONY: all quick test lint pytest lint-js bench pin
 
 all: $(INSTALLED)
 	$(BIN)/course build
@@ -17,6 +22,11 @@ all: $(INSTALLED)
 	@echo "Grades:    $(DEMO)/results/grades.csv (a made-up cohort)"
 	@echo "Feedback:  $(DEMO)/results/feedback/"
 	@echo "Report:    $(DEMO)/results/report.html"
+
+quick: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/pytest --quiet $(WORKERS) $(QUICK)
 
 test: lint pytest
 

@@ -1,4 +1,4 @@
-"""One Chromium for all tests."""
+"""One Chromium for all tests, and their order."""
 
 import os
 import shutil
@@ -14,6 +14,11 @@ CHROMIUM_NAMES = [
     "google-chrome",
     "google-chrome-stable",
 ]
+
+
+def pytest_collection_modifyitems(items):
+    # evalkit's many short files come last, so that no worker waits for another's long one.
+    items.sort(key=lambda item: item.nodeid.startswith("tests/evalkit/"))
 
 
 @pytest.fixture(scope="session")

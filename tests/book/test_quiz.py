@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from coursekit.book.quiz import parse_quiz
 from coursekit.errors import CourseError
-from tests.book.support import CHAPTERS, PHONE, ROOT
+from tests.book.support import CHAPTERS, PHONE, ROOT, read_html
 
 GUESSES = {
     "first": lambda options: options[0],
@@ -59,15 +59,14 @@ def test_a_faulty_quiz_is_refused(options, cause):
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
-def test_three_to_five_questions_explain_every_option(visit, chapter):
-    questions = visit(f"{chapter}.html").locator("#quiz .quiz").all()
+def test_three_to_five_questions_explain_every_option(site, chapter):
+    questions = read_html(site / f"{chapter}.html").select("#quiz .quiz")
     assert 3 <= len(questions) <= 5
     for question in questions:
-        assert "Richtig." not in question.inner_text()
         verdicts = []
-        for option in question.locator(".quiz-option").all():
-            option.locator("summary").dispatch_event("click")
-            verdict, _, reason = option.locator(".quiz-why").inner_text().partition(". ")
+        for option in question.select(".quiz-option"):
+            [folded] = option.select("details:not([open]) > .quiz-why")
+            verdict, _, reason = folded.text.strip().partition(". ")
             assert len(reason) > 10
             verdicts.append(verdict)
         assert sorted(verdicts) == ["Leider falsch"] * (len(verdicts) - 1) + ["Richtig"]
@@ -76,6 +75,7 @@ def test_three_to_five_questions_explain_every_option(visit, chapter):
 def test_a_quiz_works_by_keyboard_and_by_touch(visit):
     page = visit(f"{CHAPTERS[0]}.html", viewport=PHONE, has_touch=True)
     options, reasons = page.locator(".quiz summary"), page.locator(".quiz-why")
+    assert "Richtig." not in page.locator("#quiz").inner_text()
     options.first.focus()
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")

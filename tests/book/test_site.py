@@ -17,14 +17,19 @@ UNFOLD_ALL = "document.querySelectorAll('article details').forEach(box => box.op
 
 
 @pytest.mark.parametrize("address", ADDRESSES)
-def test_a_page_is_light_self_contained_and_typeset(browser, site, address):
-    visit = Visit(browser, f"{site.as_uri()}/{address}")
+def test_a_page_is_light_self_contained_typeset_and_accessible(browser, site, address):
+    visit = Visit(browser, f"{site.as_uri()}/{address}", color_scheme="light")
     with visit.page.context:
-        visit.page.evaluate(UNFOLD_ALL)
+        assert_accessible_and_fitting(visit.page, "light", LAPTOP)
         assert visit.faults == []
         assert sum(local_file(url).stat().st_size for url in visit.requests if url.startswith("file:")) <= 3e6
         assert visit.page.locator(".math:not(:has(mjx-container)), mjx-merror").all_text_contents() == []
         assert re.findall(r".*(?:\\[a-z(\[]{3}|\$|\{glue|\*\*[A-Z]).*", prose_of(visit.page)) == []
+
+
+@pytest.mark.parametrize("address", ADDRESSES)
+def test_a_page_is_accessible_on_a_dark_phone_too(visit, address):
+    assert_accessible_and_fitting(visit(address, color_scheme="dark", viewport=PHONE), "dark", PHONE)
 
 
 def prose_of(page):
@@ -32,12 +37,7 @@ def prose_of(page):
     return page.locator("main").inner_text()
 
 
-@pytest.mark.parametrize("address", ADDRESSES)
-@pytest.mark.parametrize(
-    ("scheme", "viewport"), [("light", LAPTOP), ("dark", PHONE)], ids=["laptop", "phone"]
-)
-def test_a_page_is_accessible_and_fits_the_screen(visit, address, scheme, viewport):
-    page = visit(address, color_scheme=scheme, viewport=viewport)
+def assert_accessible_and_fitting(page, scheme, viewport):
     expect(page.locator("html")).to_have_attribute("data-theme", scheme)
     page.evaluate(UNFOLD_ALL)
     assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]

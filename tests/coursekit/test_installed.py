@@ -1,17 +1,18 @@
 """Installed outside the checkout, from a wheel and from a git URL, `course init` gives a working course."""
 
 import importlib.metadata
-import json
 import os
 import shutil
 import subprocess
 import sys
 import sysconfig
 import venv
+import zipfile
 from pathlib import Path
 
 import pytest
 
+from tests.book.support import code, write_notebook
 from tests.coursekit.grading import ROOT, Results, assert_refused, run, save, solved
 
 PIP = [sys.executable, "-m", "pip", "--quiet"]
@@ -53,26 +54,37 @@ def install(wheel, folder):
     return course
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_a_new_course_builds_releases_checks_and_grades(origin, tmp_path):
-    source = ROOT if origin == "wheel" else as_git_url(tmp_path / "repository")
-    course = install(as_wheel(source, tmp_path / "dist"), tmp_path / "environment")
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    return as_wheel(ROOT, tmp_path_factory.mktemp("dist"))
+
+
+def test_a_git_url_gives_the_same_wheel(wheel, tmp_path):
+    def contents(path):
+        with zipfile.ZipFile(path) as archive:
+            return {entry.filename: entry.CRC for entry in archive.infolist()}
+
+    assert contents(as_wheel(as_git_url(tmp_path / "repository"), tmp_path / "dist")) == contents(wheel)
+
+
+def test_a_new_course_builds_releases_checks_and_grades(wheel, tmp_path):
+    course = install(wheel, tmp_path / "environment")
     own = tmp_path / "Mein Kurs"
     course(tmp_path, "init", own)
     for part in ("chapters", "solutions", "exercises"):
         assert {p.name for p in (own / part).glob("[!._]*")} == {p.name for p in (ROOT / part).glob("[!._]*")}
 
-    shutil.rmtree(own / "exercises")
-    course(own, "release")
+    shutil.rmtree(own / "exercises/blatt1")
+    course(own, "release", "blatt1")
     settings = (own / "_config.yml").read_text()
     (own / "_config.yml").write_text(settings.replace("title: Modelle bewerten", "title: Mein Kurs", 1))
-    # `make` builds every chapter; the one that trains nothing shows that building works from here.
-    for chapter in (own / "chapters").glob("*.ipynb"):
-        if not chapter.name.startswith("03"):
-            without_code(chapter)
+    (own / "_toc.yml").write_text("{format: jb-book, root: chapters/start, chapters: [file: chapters/neu]}")
+    write_notebook(own / "chapters/neu.ipynb", "# Neu", code("import evalkit\nprint(evalkit.__file__)"))
     course(own, "build")
-    assert "Mein Kurs" in (own / "_build/html/chapters/03-konfusionsmatrix.html").read_text()
-    assert "blatt1: ok" in course(own, "check", "blatt1")
+    page = (own / "_build/html/chapters/neu.html").read_text()
+    assert "Mein Kurs" in page and str(tmp_path / "environment") in page
+    course(own, "new", "blatt8")
+    assert "blatt8: ok" in course(own, "check", "blatt8")
 
     packaged = next((tmp_path / "environment").rglob("template/solutions/blatt1/blatt1.ipynb"))
     peeks = (
@@ -83,14 +95,6 @@ def test_a_new_course_builds_releases_checks_and_grades(origin, tmp_path):
     course(own, "grade", "blatt1", "in", "--out", "out")
     results = Results(own / "out")
     assert (results.lost("right"), results.lost("peeks")) == (set(), {"accuracy"})
-
-
-def without_code(chapter):
-    notebook = json.loads(chapter.read_bytes())
-    prose = [
-        cell | {"source": "".join(cell["source"]).replace("{glue:text}", "")} for cell in notebook["cells"]
-    ]
-    save(chapter, notebook | {"cells": [cell for cell in prose if cell["cell_type"] == "markdown"]})
 
 
 def test_init_never_overwrites(tmp_path):

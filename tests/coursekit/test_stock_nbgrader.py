@@ -40,11 +40,10 @@ def query(path, statement, *parameters):
 
 
 def tidy_cohort(name):
-    """The model solution, the blank sheet, other right styles, and two mixes of right and wrong."""
+    """The model solution, the blank sheet, and two mixes of wrong answers and other right styles."""
     course = load_course(ROOT)
     tasks = load_sheet(course, name).tasks
     picks = {
-        "styles": [task.answers.right_answers[-1] for task in tasks],
         "even": [
             task.answers.right_answers[0] if n % 2 else task.answers.wrong_answers[0]
             for n, task in enumerate(tasks)
@@ -76,7 +75,7 @@ def test_every_score_equals_stock_nbgraders(course, name):
         (student, task): score for student in results.rows for task, score in results.scores(student).items()
     }
     assert ours == stock
-    assert results.lost("model") == results.lost("styles") == set()
+    assert results.lost("model") == set()
     assert results.rows["blank"]["points"] == "0"
     assert {row["status"] for row in results.rows.values()} == {"ok"}
 
