@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from coursekit.collect import Participant as Listed
 from coursekit.collect import name_keys
 from coursekit.errors import CourseError
-from coursekit.results.arrivals import Entry, Listing, account_key
 from coursekit.results.decisions import Action, Admit, Excuse, Same
 from coursekit.results.folder import Results
 from coursekit.results.semester import Participant
@@ -36,12 +35,7 @@ def excuse(folder: Results, participant: Participant, by: str = "") -> None:
     if standing := participant.standings.get(sheet):
         actions: list[Action] = [] if standing.excused else [Excuse(standing.person.key)]
     else:
-        key = account_key(sheet, "folder", person.label, "")
-        if key in folder.accounts:
-            raise CourseError(
-                f"{folder.out} has a {person.label} who may be another person; settle that in `course review`"
-            )
-        folder.note([Listing("download", (Entry(Listed(person.label, person.matriculation, person.email)),))])
+        key = folder.enrol(Listed(person.label, person.matriculation, person.email))
         actions = [Same(key, person.key), Excuse(key)]
     if actions:
         folder.decide(actions, by)

@@ -1,6 +1,5 @@
 """`course total`: joins the sheets' results folders into the admission list."""
 
-import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,8 +13,9 @@ from coursekit.files import write_atomically
 from coursekit.lms.table import read_table
 from coursekit.lms.worksheet import has_work
 from coursekit.publish.outputs import listed
-from coursekit.results.folder import Results, open_results
+from coursekit.results.folder import Results
 from coursekit.results.roster import row_key
+from coursekit.results.semester import open_all
 from coursekit.results.store import STATE_FOLDER
 
 MAX_SHOWN = 15
@@ -34,7 +34,7 @@ class Order:
 
 def total(course: Course, order: Order) -> None:
     _check_out(order.out)
-    folders = _open(course, order)
+    folders = open_all(course, order.results)
     admission = admission_list(folders, order.rule)
     if order.excuse or order.admit:
         _record(order, {f.sheet.name: f for f in folders if f.sheet.name in admission.sheets}, admission)
@@ -52,17 +52,6 @@ def _check_out(out: Path) -> None:
         path.name in WRITTEN_BY_GRADE and (path.parent / STATE_FOLDER).is_dir()
     ):
         raise CourseError(f"--out {out} belongs to a sheet's results; choose another name")
-
-
-def _open(course: Course, order: Order) -> list[Results]:
-    """Each once, in the sheets' order. `results` and `results/*` both do, even with lists lying there."""
-    paths = []
-    for path in order.results:
-        inner = [] if (path / STATE_FOLDER).is_dir() else sorted(path.glob(f"*/{STATE_FOLDER}"))
-        is_list = path.is_file() and path.suffix.lower() in FORMATS and len(order.results) > 1
-        paths += [state.parent for state in inner] or ([] if is_list else [path])
-    folders = [open_results(course, path) for path in {path.resolve(): path for path in paths}.values()]
-    return sorted(folders, key=lambda f: re.sub("[0-9]+", lambda digits: digits[0].zfill(9), f.sheet.name))
 
 
 def _record(order: Order, folders: dict[str, Results], admission: AdmissionList) -> None:

@@ -20,7 +20,7 @@ def markdown(text: str) -> Markup:
     return Markup(MarkdownIt("js-default", {"breaks": True}).disable("image").render(text))
 
 
-def _inline_code(text: str) -> Markup:
+def inline_code(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
@@ -35,6 +35,6 @@ def template(name: str) -> Template:
         auto_reload=False,
     )
     environment.filters.update(
-        german=german_number, points=points_text, inline_code=_inline_code, markdown=markdown
+        german=german_number, points=points_text, inline_code=inline_code, markdown=markdown
     )
     return environment.get_template(name)

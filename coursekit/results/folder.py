@@ -9,11 +9,19 @@ from typing import Any
 
 import msgspec
 
-from coursekit.collect import Cell, File, limits
+from coursekit.collect import Cell, File, Participant, limits
 from coursekit.course import Course
 from coursekit.errors import CourseError
 from coursekit.results import migration
-from coursekit.results.arrivals import Arrival, Listing, accounts_of, digest_of, listings_of
+from coursekit.results.arrivals import (
+    Arrival,
+    Entry,
+    Listing,
+    account_key,
+    accounts_of,
+    digest_of,
+    listings_of,
+)
 from coursekit.results.decisions import (
     Action,
     Add,
@@ -169,6 +177,13 @@ class Results:
     def note(self, lines: Iterable[Arrival | Listing]) -> None:
         with self._mutex, locked(self.store.folder / "appending"):
             self.log.append(lines)
+
+    def enrol(self, person: Participant) -> str:
+        """Puts someone on this sheet whom no download or list names, and returns her key."""
+        if (key := account_key(self.sheet.name, "folder", person.name, "")) in self.accounts:
+            raise CourseError(f"{self.out} has a {person.name} already, who may be another person")
+        self.note([Listing("download", (Entry(person),))])
+        return key
 
     def proposals(self) -> list[tuple[str, ...]]:
         """Groups that the notebooks name, and on which nobody has decided."""

@@ -1,16 +1,20 @@
 """The same people across several sheets' results folders."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from coursekit.course import Course
 from coursekit.errors import CourseError
 from coursekit.results.decisions import Admit, last_words, of_kind
-from coursekit.results.folder import Results
+from coursekit.results.folder import Results, open_results
 from coursekit.results.grading import ON_PERSON
 from coursekit.results.identity import BLIND, Person, Unsure, people_of
 from coursekit.results.marks import conflict
 from coursekit.results.standing import Question, Standing
+from coursekit.results.store import STATE_FOLDER
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,19 @@ class Participant:
 class Semester:
     participants: tuple[Participant, ...]
     unsure: tuple[Unsure, ...]
+
+
+def open_all(course: Course, given: Sequence[Path]) -> list[Results]:
+    """Each once, in the sheets' order. `results` and `results/*` both do, even with lists lying there."""
+    paths = []
+    for path in given:
+        inner = [] if (path / STATE_FOLDER).is_dir() else sorted(path.glob(f"*/{STATE_FOLDER}"))
+        is_list = path.is_file() and path.suffix.lower() in (".xlsx", ".csv") and len(given) > 1
+        paths += [state.parent for state in inner] or ([] if is_list else [path])
+    folders = [
+        open_results(course, path) for path in {path.resolve(): path for path in paths or given}.values()
+    ]
+    return sorted(folders, key=lambda f: re.sub("[0-9]+", lambda digits: digits[0].zfill(9), f.sheet.name))
 
 
 def join(folders: Sequence[Results]) -> Semester:
