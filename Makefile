@@ -55,6 +55,7 @@ bench: $(INSTALLED)
 	$(BIN)/python benchmarks/diagnosis.py
 	$(BIN)/python benchmarks/fairness.py
 	$(BIN)/python benchmarks/copying.py
+	$(BIN)/python benchmarks/review.py
 
 # h5py stays free: TensorFlow's wheels ask for different ones, and uv reads only one wheel's wishes.
 pin:

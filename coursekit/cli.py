@@ -104,6 +104,13 @@ def _parser() -> Parser:
         "--credit", choices=CREDITS, help="change the rule by which this results folder gives points"
     )
     _total_arguments(command(_total, "join the sheets' results into the admission list"))
+    review = command(_review, "open the marking page")
+    review.add_argument(
+        "results", metavar="RESULTS", type=Path, nargs="+", help="the sheets' results folders"
+    )
+    review.add_argument("--marker", metavar="NAME", help="your name in the history (default: your login)")
+    review.add_argument("--port", metavar="N", type=_port, default=0, help="default: a free one")
+    review.add_argument("--no-browser", action="store_true", help="only print the address")
     for runner in (check, grade):
         runner.add_argument(
             "--jobs", metavar="N", type=_count, help="submissions at a time (default: one per core)"
@@ -144,6 +151,12 @@ def _total_arguments(total: argparse.ArgumentParser) -> None:
 def _count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError("must be a whole number from 1")
+    return int(text)
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 2**16:
+        raise argparse.ArgumentTypeError("must be a whole number below 65536")
     return int(text)
 
 
@@ -204,6 +217,12 @@ def _check(options: argparse.Namespace) -> int:
     from coursekit.commands.check import check_course
 
     return 0 if check_course(course, options.sheets, jobs, not options.no_sandbox) else 1
+
+
+def _review(options: argparse.Namespace) -> None:
+    from coursekit.commands.review import review
+
+    review(_course(), options.results, options.marker, options.port, not options.no_browser)
 
 
 def _grade(options: argparse.Namespace) -> None:

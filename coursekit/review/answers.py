@@ -2,12 +2,15 @@
 
 import ast
 import hashlib
+import io
 import re
+import tokenize
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from coursekit.code.statements import NOT_PYTHON, Statement, needed_for, split_cell
+from coursekit.code.stubs import PLACEHOLDER
 from coursekit.collect import Cell
 from coursekit.results.records import TaskResult
 from coursekit.review.notebook import ShownCell
@@ -22,7 +25,7 @@ class Answer:
 
     @cached_property
     def likeness(self) -> str:
-        """The same only for answers that differ in nothing but layout and, in tested code, comments.
+        """The same only for answers that differ in nothing but layout. A comment may hold half a solution.
 
         Empty where nothing was found to compare.
         """
@@ -124,7 +127,9 @@ def _as_run(cell: Cell) -> object:
     """A cell of comments alone, or one that does not parse, has only its text to go by."""
     try:
         if cell.kind == "code" and (tree := ast.parse(cell.source)).body:
-            return ast.dump(tree)
-    except NOT_PYTHON:
+            tokens = tokenize.generate_tokens(io.StringIO(cell.source).readline)
+            comments = (_words(token.string) for token in tokens if token.type == tokenize.COMMENT)
+            return ast.dump(tree), [text for text in comments if not PLACEHOLDER.fullmatch(text)]
+    except (*NOT_PYTHON, tokenize.TokenError):
         pass
     return cell.kind, _lines(cell.source)

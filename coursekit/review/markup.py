@@ -15,6 +15,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from coursekit.results.records import TaskResult
+
 EMBEDDED = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[\w+/=]+")
 MAX_STYLED = 20_000  # characters; anything longer is shown whole, but plain
 
@@ -39,6 +41,15 @@ def code(source: str, marked: Collection[str] = ()) -> Markup:
         f"<mark>{html}</mark>" if line.strip() in marked else f"<span>{html}</span>" for line, html in lines
     )
     return Markup(f'<pre class="code">{"".join(rows)}</pre>')
+
+
+def lines_at_fault(result: TaskResult) -> set[str]:
+    faults = filter(None, (result.fault, result.example.fault if result.example else None))
+    return {line.strip() for line in (*(f.code for f in faults), *(m.line for m in result.mistakes))} - {""}
+
+
+def lines_not_in(source: str, other: str) -> set[str]:
+    return {*map(str.strip, source.split("\n"))} - {"", *map(str.strip, other.split("\n"))}
 
 
 @lru_cache(maxsize=2000)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from coursekit.collect import Cell, File, Unreadable
+from coursekit.collect.entries import CHECKPOINTS
 from coursekit.collect.notebook import raw_cells, read_cells
 from coursekit.collect.unpack import Unpacker
 
@@ -46,13 +47,23 @@ def as_graded(cell: Cell) -> ShownCell:
 def as_handed_in(cells: Sequence[Cell], files: Sequence[File], graded: str) -> tuple[ShownCell, ...]:
     """`graded` names the notebooks that the cells came from. A folder of an earlier format has no files."""
     stored: dict[object, list[dict[str, Any]]] = {}
-    named = [file for file in _unpacked(files) if file.name in graded]
+    named = [file for file in _unpacked(files) if _is_among(file, graded)]
     for file in [file for file in named if file.name == graded] or named:
         with suppress(Unreadable):
             for cell, raw in zip(read_cells(file), raw_cells(file), strict=True):
                 stored.setdefault((cell.kind, cell.source), []).append(raw)
     found = ((cell, stored.get((cell.kind, cell.source))) for cell in cells)
     return tuple(_shown(cell, raw.pop(0)) if raw else as_graded(cell) for cell, raw in found)
+
+
+def enclosed(files: Sequence[File], graded: str) -> tuple[str, ...]:
+    """The names of what came with the notebook, such as a photo or a module."""
+    others = (file.name for file in _unpacked(files) if not _is_among(file, graded))
+    return tuple(name for name in others if CHECKPOINTS not in name.split("/"))
+
+
+def _is_among(file: File, graded: str) -> bool:
+    return f", {file.name}, " in f", {graded}, "
 
 
 def _unpacked(files: Sequence[File]) -> Iterator[File]:

@@ -47,8 +47,8 @@ def test_an_answer_is_found_without_its_cells_ids_and_outside_of_code():
     assert sources(answer(notebook)) == [RECALL]
 
 
-def test_comments_and_layout_make_no_other_answer():
-    other = "# meine Lösung\n\n" + RECALL.replace(", ", ",") + "  # fertig"
+def test_layout_and_the_placeholder_make_no_other_answer():
+    other = "# IHR CODE HIER\n\n" + RECALL.replace(", ", ",")
     assert answer(solved(recall=other)).likeness == answer(solved(recall=RECALL)).likeness
 
 
@@ -57,6 +57,7 @@ def test_comments_and_layout_make_no_other_answer():
     [
         ((RECALL, HELPER), (RECALL, HELPER.replace("3", "1"))),
         ((RECALL,), (RECALL.replace("share", "ratio"),)),
+        (("def recall(a, b):\n    pass  # tp / (tp + fn)",), ("def recall(a, b):\n    pass",)),
         (("# tp / (tp + fn)",), ("# keine Ahnung",)),
         (("def recall(:\n    a\n    b",), ("def recall(:\n    a\nb",)),
     ],

@@ -1,0 +1,29 @@
+"""`course review`: opens the marking page, and grades the files that she adds there."""
+
+import sys
+import threading
+import webbrowser
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from coursekit.commands.regrade import regrade_apart
+from coursekit.course import Course
+from coursekit.errors import CourseError
+from coursekit.results.journal import login_name
+from coursekit.results.semester import open_all
+from coursekit.review.desk import Desk
+from coursekit.review.server import serving
+
+
+def review(course: Course, folders: Sequence[Path], marker: str | None, port: int, browser: bool) -> None:
+    desk = Desk(open_all(course, folders), marker or login_name(), partial(regrade_apart, course))
+    with serving(desk, port) as served:
+        print(f"Marking {', '.join(desk.folders)} as {desk.marker} at\n\n    {served.address}\n")
+        print("Each step is saved at once. Ctrl-C ends this.", flush=True)
+        if browser and sys.stdout.isatty():
+            threading.Thread(target=webbrowser.open, args=[served.one_time_address], daemon=True).start()
+        served.server.run()
+    if desk.outputs.problem:
+        raise CourseError(f"your steps are saved, but the outputs are behind: {desk.outputs.problem}")
+    print("\nGrades, feedback and worksheet are up to date.")

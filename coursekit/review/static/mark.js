@@ -1,0 +1,89 @@
+// The mark's form. She types points, goes on typing for a comment, and presses Enter.
+
+const form = document.querySelector("#mark");
+const points = form.querySelector("#points");
+const comment = form.querySelector("#comment");
+const earlier = [...form.querySelectorAll(".earlier button")];
+const answers = [...form.querySelectorAll(".answer")];
+const boxesOf = (answer) => [...answer.querySelectorAll("input[name=person]")];
+
+function use(button) {
+  for (const other of earlier) other.setAttribute("aria-pressed", other === button);
+  points.value = button?.dataset.points ?? points.defaultValue;
+  comment.value = button?.dataset.comment ?? comment.defaultValue;
+  points.select();
+}
+
+function step(by) {
+  const at = earlier.findIndex((button) => button.ariaPressed === "true");
+  use(earlier[Math.min(at + by, earlier.length - 1)]);
+}
+
+function count() {
+  let total = Number(form.querySelector("[name=rest]:checked")?.dataset.count ?? 0);
+  for (const answer of answers) {
+    const [whole, boxes] = [answer.querySelector(".whole"), boxesOf(answer)];
+    const ticked = boxes.filter((box) => box.checked).length;
+    if (whole) Object.assign(whole, { checked: ticked > 0, indeterminate: ticked > 0 && ticked < boxes.length });
+    answer.classList.toggle("left-out", !ticked);
+    total += ticked;
+  }
+  form.querySelector("#count").textContent = total === 1 ? "1 answer" : `${total} answers`;
+}
+
+form.addEventListener("change", ({ target }) => {
+  if (target.matches(".whole")) for (const box of boxesOf(target.closest(".answer"))) box.checked = target.checked;
+  count();
+});
+for (const only of form.querySelectorAll(".only")) {
+  only.addEventListener("click", () => {
+    for (const box of form.querySelectorAll("[type=checkbox]")) box.checked = only.closest(".answer").contains(box);
+    count();
+    points.select();
+  });
+}
+for (const button of earlier) button.addEventListener("click", () => use(button));
+
+points.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const nth = event.shiftKey && !/\d/.test(event.key) && answers[Number(event.code.replace("Digit", "")) - 1];
+  if (nth) nth.querySelector("[type=checkbox]").click();
+  else if (event.key === "ArrowDown") step(1);
+  else if (event.key === "ArrowUp") step(-1);
+  else if (event.key === "Escape") use();
+  else if (event.key === "+") points.value = points.dataset.max;
+  else if (/^[\p{L} `$]$/u.test(event.key) || event.key === "Dead") {
+    comment.focus();
+    comment.setSelectionRange(comment.value.length, comment.value.length);
+    if (event.key !== " ") return;
+  } else return;
+  event.preventDefault();
+});
+
+comment.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") points.select();
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  if (!event.repeat) form.requestSubmit();
+});
+
+// Where answers may deserve different points, each must have been on the screen down to its end.
+const unseen = new Set(form.querySelectorAll(".must-see .end"));
+const watcher = new IntersectionObserver((entries) => {
+  for (const entry of entries) if (entry.isIntersecting) unseen.delete(entry.target);
+});
+for (const end of unseen) watcher.observe(end);
+
+form.addEventListener("submit", (event) => {
+  const next = [...unseen].find((end) => !end.closest(".left-out"));
+  if (!next) return;
+  event.preventDefault();
+  const distance = next.getBoundingClientRect().top - innerHeight / 2;
+  scrollBy(0, Math.max(-innerHeight * 0.8, Math.min(distance, innerHeight * 0.8)));
+  form.querySelector("#unseen").textContent = "Not saved yet: there was more to see. Press Enter again.";
+});
+
+count();
+points.focus({ preventScroll: true });
+points.select();
+document.querySelector(".groups li [aria-current]")?.scrollIntoView({ block: "nearest" });
