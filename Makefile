@@ -51,6 +51,7 @@ bench: $(INSTALLED)
 	$(BIN)/python benchmarks/report_speed.py
 	$(BIN)/python benchmarks/report_coverage.py
 	$(BIN)/python benchmarks/grading.py
+	$(BIN)/python benchmarks/other_courses.py
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/diagnosis.py
 	$(BIN)/python benchmarks/fairness.py

@@ -15,15 +15,9 @@ from coursekit.publish.gradebook import SCHEMA
 from coursekit.sheets.sheet import load_sheet
 from tests.coursekit.grading import ROOT, grade, make_course, solved
 from tools.cohort import filled_in
+from tools.stock import stock_scores
 
 BIN = Path(sys.executable).parent
-SCORES = """
-    SELECT student_id, base_cell.name, auto_score FROM grade
-    JOIN base_cell ON base_cell.id = cell_id
-    JOIN submitted_notebook ON submitted_notebook.id = grade.notebook_id
-    JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id
-    JOIN assignment ON assignment.id = submitted_assignment.assignment_id WHERE assignment.name = ?
-"""
 
 
 def nbgrader(folder, *arguments):
@@ -70,7 +64,7 @@ def course(tmp_path_factory):
 def test_every_score_equals_stock_nbgraders(course, name):
     results = grade(course, tidy_cohort(name), sheet=name, source=f"in-{name}", out=name)
     nbgrader(course, "autograde", name, f"--CourseDirectory.submitted_directory=in-{name}")
-    stock = {(student, task): score for student, task, score in query(course / "gradebook.db", SCORES, name)}
+    stock = stock_scores(course, name)
     ours = {
         (student, task): score for student in results.rows for task, score in results.scores(student).items()
     }
