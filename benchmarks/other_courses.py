@@ -49,7 +49,11 @@ def main() -> None:
     for sheet, size in runs:
         with tempfile.TemporaryDirectory() as folder:
             ours, stock, differing, count = graded_by_both(Path(folder), sheet, size)
-        print(f"{sheet:10} {count - len(differing)} of {count} scores equal and in no doubt", *differing, sep="\n  ")
+        print(
+            f"{sheet:10} {count - len(differing)} of {count} scores equal and in no doubt",
+            *differing,
+            sep="\n  ",
+        )
         if size:
             print(f"  {size} submissions: stock {stock.wall:.1f} s wall, {stock.cpu:.1f} s CPU")
             print(f"  ours {ours.wall:.1f} s, {ours.cpu:.1f} s: {stock.wall / ours.wall:.1f} times as fast")

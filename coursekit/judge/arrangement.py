@@ -23,7 +23,8 @@ class Placed:
 
     @property
     def is_secret(self) -> bool:
-        return bool(self.original and not self.is_hers and self.original.secret.strip())
+        """Whether it holds anything that her copy lacks, such as a hidden test."""
+        return self.source.strip() != self.handed_in.strip()
 
 
 def arranged(originals: Sequence[SheetCell], cells: Sequence[Cell]) -> list[Placed]:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, chdir, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import takewhile
 from pathlib import Path
 
 from coursekit.course import Course, Credit
@@ -141,11 +140,10 @@ def _head_starts(sheet: Sheet, inside: Mapping[Step, str]) -> Iterator[tuple[str
     All help where a later one needs what the sandbox forbids, such as a download.
     """
     whole = tuple(cell.source for cell in sheet.setup_cells)
-    top = takewhile(lambda cell: cell.role == "given", (c for c in sheet.cells if c.kind == "code"))
     if sheet.is_native and not inside:
         yield None
     else:
-        first = whole if sheet.is_native else whole[: len(list(top))]
+        first = whole if sheet.is_native else whole[: len(sheet.opening_cells)]
         yield from dict.fromkeys([first, (), whole])
 
 

@@ -39,7 +39,8 @@ class InOrder:
                 return replace(found, score=score, doubts=tuple(dict.fromkeys(self._doubts())))
             meant = score_in(number[1]) if (number := NUMPY_NUMBER.fullmatch(ran.result)) else None
             is_less = meant is not None and meant < self.task.points
-            return replace(found, passed=True, doubts=(doubt("numpy-score"),) * is_less)
+            doubts = [doubt("numpy-score")] * is_less + [doubt("forbidden")] * ran.was_refused
+            return replace(found, passed=True, doubts=tuple(doubts))
         if self._is_blank:
             return replace(found, is_blank=True)
         fault = self._fault

@@ -86,9 +86,8 @@ class ModelRun:
         return found
 
     def loan(self) -> Loan:
-        own = [
-            s for c in self.sheet.cells if c.role != "test" for s in c.statements if s not in self.sheet.setup
-        ]
+        there = self.sheet.setup_cells if self.sheet.is_native else self.sheet.opening_cells
+        own = [s for c in self.sheet.cells if c.role != "test" and c not in there for s in c.statements]
         statements = Script("needed", tuple(own), {}).behind(self.sheet.functions)
         arrays = {name: self._array_parameters(name) for name in self.tested.keys() & self.names.keys()}
         return Loan([s.code for s in statements if s.code], arrays)

@@ -9,9 +9,12 @@ from coursekit.collect import Cell
 from coursekit.faults import HANGS, Fault
 from coursekit.judge.arrangement import Placed, arranged
 from coursekit.sandbox import scratch
+from coursekit.sandbox.host.process import Budget
 from coursekit.sandbox.host.reports import Stopped
 from coursekit.sandbox.host.session import MAX_FATAL_STATEMENTS, Ran, Runner, Session
 from coursekit.sheets.sheet import Sheet
+
+SPARE_CELLS = 5  # a submission may take as long as this many cells beyond the sheet's, each at its limit
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class Replay:
         self.sheet, self.already_run = sheet, already_run
         self.runner = replace(runner, prelude=())
         self.patience = max(runner.cpu_seconds, 0 if sheet.is_native else sheet.nbgrader.cell_seconds)
+        whole = self.patience * (SPARE_CELLS + sum(cell.kind == "code" for cell in sheet.cells))
+        self.whole = Budget(whole, whole)
         self.has_hung = self.has_seen_secret = False
         self.endless: set[tuple[str, str]] = set()  # the functions that have had the whole time
 
@@ -37,6 +42,10 @@ class Replay:
             if own := [cell for cell in cells if cell.notebook == name]:
                 originals = [cell for cell in self.sheet.cells if cell.notebook == name]
                 yield self._notebook(arranged(originals, own), name == self.sheet.notebooks[-1])
+
+    @property
+    def _is_out_of_time(self) -> bool:
+        return self.whole.cpu_used > self.whole.cpu or self.whole.waited > self.whole.waiting
 
     def _notebook(self, placed: list[Placed], is_last: bool) -> list[Played]:
         sources = {file_name(cell.source): cell.source for cell in placed if cell.is_hers}
@@ -50,6 +59,8 @@ class Replay:
                         self.runner = replace(self.runner, files=scratch.written(session.process.scratch))
                     return run
             played[run[-1].cell] = run[-1]  # and start again without it
+            if self._is_out_of_time:
+                break
         return [*run, *(Played(cell, Ran(Fault("exit")), True) for cell in placed[len(run) :])]
 
     def _until_the_process_ends(
@@ -73,7 +84,7 @@ class Replay:
         self.has_seen_secret |= cell.is_secret
         seconds = self.runner.cpu_seconds if self.has_hung else self.patience
         try:
-            ran = session.run_cell(cell.source, seconds)
+            ran = session.run_cell(cell.source, seconds, self.whole)
         except Stopped as stopped:
             ran = Ran(stopped.fault, stopped.frames)
         if ran.fault:
@@ -82,7 +93,7 @@ class Replay:
         if ran.fault and ran.fault.kind in HANGS:
             functions = {(file, name) for file, _, name in ran.frames if name[0] != "<"}
             hers = {each for each in functions if each[0] in session.script.sources}
-            is_cut_short = seconds < self.patience and not hers & self.endless
+            is_cut_short = self._is_out_of_time or (seconds < self.patience and not hers & self.endless)
             self.endless |= set() if is_cut_short else hers
             self.has_hung = True
         return Played(cell, ran, is_cut_short, self.has_seen_secret)

@@ -14,6 +14,7 @@ from coursekit.sheets.sheet import Sheet, Task
 from coursekit.sheets.side_files import holds_a_solution
 
 ENDS_IN_A_NUMBER = "it ends in a number, which counts as partial credit"
+FORBIDDEN = "needs what the sandbox forbids, so it makes students `review`"
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ def try_model(prepared: PreparedSheet, has_kernel: bool, sandbox: Sandbox) -> Tr
     excuses = {
         task.name: excuse for task, run in failed.items() if (excuse := next(_excuses(sheet, run), ""))
     }
+    excuses |= {task.name: FORBIDDEN for task, run in runs.items() if run.test.ran.was_refused}
     return Trial(
         failures={
             task.name: _cause(sheet, task, run) for task, run in failed.items() if task.name not in excuses
@@ -76,7 +78,7 @@ def _is_plain(attempt: Attempt) -> bool:
 def _excuses(sheet: Sheet, run: InOrder) -> Iterator[str]:
     evidence, beside = run.evidence(False), sheet.side_files
     if doubt("forbidden") in evidence.doubts:
-        yield "needs what the sandbox forbids, so all who fail it are `review`"
+        yield FORBIDDEN
     if not sheet.is_native and evidence.is_blank:
         yield "has no model solution, so its test is untried"
     if stubs := [name for name in beside.edited if not holds_a_solution(beside.folder / name)]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from coursekit.code.scripts import Frame
@@ -81,6 +82,12 @@ class Sheet:
     @cached_property
     def setup(self) -> tuple[Statement, ...]:
         return tuple(s for cell in self.setup_cells for s in cell.statements)
+
+    @property
+    def opening_cells(self) -> tuple[SheetCell, ...]:
+        """Those of the setup that stand above all other code."""
+        top = takewhile(lambda cell: cell.role == "given", (c for c in self.cells if c.kind == "code"))
+        return self.setup_cells[: len(list(top))]
 
     @property
     def files(self) -> tuple[Path, ...]:

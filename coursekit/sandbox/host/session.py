@@ -118,13 +118,13 @@ class Session:
     def run(self, code: CodeType, budget: Budget) -> None:
         self._request(["run", marshal.dumps(code)], budget)
 
-    def run_cell(self, source: str, seconds: float) -> Ran:
+    def run_cell(self, source: str, seconds: float, *budgets: Budget) -> Ran:
         """Needs a sandbox with a kernel. Raises `Stopped` if the cell ends the process."""
         budget = Budget(seconds + GRACE, max(seconds, self.budget().waiting))
-        reply, process = self._request(["cell", source, seconds], budget), self.process
+        reply, process = self._request(["cell", source, seconds], budget, *budgets), self.process
         assert process
         try:
-            process.measure(budget)
+            process.measure(budget, *budgets)
         except Halted as halted:
             raise self._stopped(halted) from None
         match reply:

@@ -170,3 +170,24 @@ def test_a_fault_on_a_hidden_input_gives_way_to_an_example():
     fault, found = Fault("exception", "IndexError"), Assessment(example=Example("f(1)"))
     assert explained(Evidence(fault=fault, fault_was_in_test=True, assessment=found)).fault is None
     assert explained(Evidence(fault=fault, assessment=found)).fault == fault
+
+
+FAILS, FORBIDDEN = Evidence(), doubt("forbidden")
+
+
+@pytest.mark.parametrize(
+    ("own", "in_order", "points", "doubts"),
+    [
+        (PASSES, PASSES, 4, []),
+        (FAILS, FAILS, 0, []),
+        (PASSES, FAILS, 0, []),
+        (PASSES, Evidence(score=1), 1, []),
+        (PASSES, Evidence(is_untidy=True), 4, [doubt("nbgrader-differs", "0")]),
+        (PASSES, Evidence(doubts=(FORBIDDEN,)), 4, [FORBIDDEN, doubt("nbgrader-differs", "0")]),
+        (FAILS, PASSES, 0, [doubt("nbgrader-differs", "4")]),
+        (Evidence(score=1), PASSES, 1, [doubt("nbgrader-differs", "4")]),
+    ],
+)
+def test_the_run_in_order_takes_points_or_raises_a_doubt_but_grants_none(own, in_order, points, doubts):
+    verdict = decide([own], 4, "all-or-nothing", in_order)
+    assert (verdict.points, list(verdict.doubts)) == (points, doubts)
