@@ -160,8 +160,8 @@ def _port(text: str) -> int:
     return int(text)
 
 
-def _course() -> Course:
-    return load_course(Path.cwd())
+def _course(with_book: bool = False) -> Course:
+    return load_course(Path.cwd(), with_book)
 
 
 def _prepare_running(options: argparse.Namespace) -> int:
@@ -185,19 +185,19 @@ def _init(options: argparse.Namespace) -> None:
 def _update(options: argparse.Namespace) -> None:
     from coursekit.commands.update import update
 
-    update(_course(), options.sheets, options.keep, options.accept)
+    update(_course(with_book=True), options.sheets, options.keep, options.accept)
 
 
 def _build(_: argparse.Namespace) -> None:
     from coursekit.commands.build import build
 
-    build(_course())
+    build(_course(with_book=True))
 
 
 def _refresh(_: argparse.Namespace) -> None:
     from coursekit.commands.refresh import refresh
 
-    refresh(_course())
+    refresh(_course(with_book=True))
 
 
 def _new(options: argparse.Namespace) -> None:

@@ -1,18 +1,24 @@
 """A course folder: where its parts are, and its settings from `_config.yml`."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 import yaml
+from traitlets.config.loader import Config, PyFileConfigLoader
 
 from coursekit.errors import CourseError
 from coursekit.validation import validated
 
 SETTINGS_FILE = "_config.yml"
+CONFIG_FILE = "nbgrader_config.py"
+NBGRADERS_SOURCES = "source"
 NOTEBOOKS = "[!.]*.ipynb"
+RUNS_A_NOTEBOOK = re.compile(r"""%run +(?:-\w +)*(?:\\"|')?(?:\./)?([^"'\\]+\.ipynb)""")  # in the file's JSON
 
 Credit = Literal["tutor", "all-or-nothing"]
 CREDITS: tuple[Credit, ...] = get_args(Credit)
@@ -49,16 +55,30 @@ class Course:
 
     @property
     def sheets(self) -> list[str]:
-        return [folder.name for folder in self._folders if self.solution(folder.name).is_file()]
+        return sorted({folder.name for folder in self._folders if self.solution(folder.name).is_file()})
 
     @property
     def passed_over(self) -> list[str]:
-        """A sentence on each folder in solutions/ that is no sheet."""
-        return [self._no_sheet(folder.name) for folder in self._folders if folder.name not in self.sheets]
+        """A sentence on each folder that is no sheet, and on each notebook with points outside of one."""
+        hidden = [path for path in self._folders if path != self.folder(path.name)]
+        loose = [path for top in self._tops for path in sorted(top.glob(NOTEBOOKS)) if _has_points(path)]
+        return [
+            *(self._no_sheet(path.name) for path in self._folders if path.name not in self.sheets),
+            *(f"{self.shown(path)} gives way to {self.shown(self.folder(path.name))}" for path in hidden),
+            *(f"{self.shown(path)} is no sheet; move it into a folder of its own" for path in loose),
+            *(["there is no sheet in solutions/ or in nbgrader's source folder"] * (not self._folders)),
+        ]
+
+    def folder(self, sheet: str) -> Path:
+        """In solutions/, or else where nbgrader keeps its sources."""
+        return next((top / sheet for top in self._tops if (top / sheet).is_dir()), self._tops[0] / sheet)
+
+    def shown(self, path: Path) -> str:
+        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
 
     def solutions(self, sheet: str) -> list[Path]:
         """A sheet's notebooks, in the order in which nbgrader runs them."""
-        folder = self.root / "solutions" / sheet
+        folder = self.folder(sheet)
         main = folder / f"{sheet}.ipynb"
         found = sorted(folder.glob(NOTEBOOKS))
         if main not in found:
@@ -67,13 +87,17 @@ class Course:
         released = self.root / "exercises" / sheet
         is_settled = (released / main.name).exists() or (folder / "answers.toml").exists()
         others = [path for path in found if not is_settled or (released / path.name).exists()]
-        return [path for path in found if path == main or (path in others and _has_points(path))]
+        used = [main, *filter(_has_points, others)]
+        if len(found) > len({*used}):
+            run = RUNS_A_NOTEBOOK.findall("".join(path.read_text("utf-8", "replace") for path in used))
+            used += [folder / name for name in run]
+        return [path for path in found if path in used]
 
     def left_out_of(self, sheet: str) -> list[str]:
         """A sentence on each notebook with points that lies in the sheet's folder, but is no part of it."""
         used = self.solutions(sheet)
         return [
-            f"solutions/{sheet}/{path.name} is neither released nor graded; "
+            f"{self.shown(path)} is neither released nor graded; "
             f"for a sheet of several notebooks, give {sheet}.ipynb another name"
             for path in sorted(used[0].parent.glob(NOTEBOOKS))
             if path not in used and _has_points(path)
@@ -92,29 +116,55 @@ class Course:
         if sheet not in self.sheets:
             raise CourseError(f"{self._no_sheet(sheet)}; the sheets are: {', '.join(self.sheets)}")
 
+    @cached_property
+    def _tops(self) -> list[Path]:
+        sources = NBGRADERS_SOURCES
+        with suppress(CourseError):  # which reading a sheet reports
+            sources = nbgrader_config(self.root).CourseDirectory.get("source_directory", sources)
+        return [self.root / name for name in dict.fromkeys(["solutions", sources, NBGRADERS_SOURCES])]
+
     @property
     def _folders(self) -> list[Path]:
-        return sorted(path for path in self.root.glob("solutions/[!.]*/") if path.name != "__pycache__")
+        return sorted(
+            {path for top in self._tops for path in top.glob("[!.]*/") if path.name != "__pycache__"}
+        )
 
     def _no_sheet(self, name: str) -> str:
-        folder = self.root / "solutions" / name
+        folder = self.folder(name)
         if folder not in self._folders:
             return f"there is no solutions/{name}/{name}.ipynb"
         below = sorted(path.relative_to(folder) for path in folder.glob(f"[!.]*/{NOTEBOOKS}"))
         hint = f" (move {below[0]} up)" if below else ""
-        return f"solutions/{name} is no sheet, since no .ipynb file lies directly in it{hint}"
+        return f"{self.shown(folder)} is no sheet, since no .ipynb file lies directly in it{hint}"
 
 
 def _has_points(notebook: Path) -> bool:
     return bool(re.search(rb'"(grade|task)":\s*true', notebook.read_bytes()))
 
 
-def load_course(root: Path) -> Course:
+def nbgrader_config(root: Path) -> Config:
+    if not (root / CONFIG_FILE).is_file():
+        return Config()
+    try:
+        config: Config = PyFileConfigLoader(CONFIG_FILE, str(root)).load_config()
+    except Exception as error:
+        raise CourseError(f"{CONFIG_FILE} cannot be read: {type(error).__name__}: {error}") from error
+    return config
+
+
+def _is_nbgraders(root: Path) -> bool:
+    """A results folder looks like one, for the formgrader's sake."""
+    has_sheets = (root / CONFIG_FILE).is_file() or any(root.glob(f"{NBGRADERS_SOURCES}/*/{NOTEBOOKS}"))
+    return has_sheets and not (root / ".course").exists() and not (root / "_toc.yml").exists()
+
+
+def load_course(root: Path, with_book: bool = False) -> Course:
+    """Without a book, a course folder of stock nbgrader will do."""
     path = root / SETTINGS_FILE
-    if not path.is_file():
+    if not (path.is_file() or (_is_nbgraders(root) and not with_book)):
         raise CourseError(f"{root} is no course folder (no {SETTINGS_FILE}); `course init DIR` makes one")
     try:
-        config = yaml.safe_load(path.read_bytes())
+        config = yaml.safe_load(path.read_bytes()) if path.is_file() else {}
     except yaml.YAMLError as error:
         raise CourseError(f"{SETTINGS_FILE} is not valid YAML: {error}") from error
     if not isinstance(config, dict) or not isinstance(config.get("course") or {}, dict):

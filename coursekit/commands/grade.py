@@ -80,6 +80,7 @@ def grade(course: Course, order: Order) -> None:
             remarks = [*confirmed.refused, *_remarks(results, download, present)]
             remarks += [*(worksheet.warnings if worksheet else ()), *(roster.warnings if roster else ())]
             remarks += _copying(results) if batch.graded else ()
+            remarks += [f"`{task}` {cause}" for task, cause in grader.unproven.items()]
             published = Publisher(results).refresh(remarks)
             graded_now = sum(g.version.record in batch.graded for g in published.grades if g.version)
             print("\n".join(summary(results, published, graded_now)))
@@ -190,6 +191,8 @@ def _remarks(results: Results, download: Download, present: set[str]) -> Iterato
         yield f"another file counts than the one in this download: {listed(others)}"
     if behind := sorted(a.last.student for key in present if (a := results.accounts[key]).is_behind):
         yield f"the same file, but a later time in the LMS; is the download old? {listed(behind)}"
+    if unheeded := results.sheet.nbgrader.unheeded:
+        yield f"these settings of stock nbgrader have no effect here: {listed(unheeded)}"
     if download.ignored:
         yield f"these files belong to no student and were left out: {listed(download.ignored)}"
     if groups := [" + ".join(standings[key].person.name for key in group) for group in results.proposals()]:

@@ -42,11 +42,10 @@ def _require_free(course: Course, name: str) -> None:
         raise CourseError(
             f"{name!r} means something else to Python, Windows or {SETTINGS_FILE}; choose another name"
         )
-    for path in (path for part in ("solutions", "exercises") for path in course.root.glob(f"{part}/*")):
+    taken = [path for part in ("solutions", "exercises") for path in course.root.glob(f"{part}/*")]
+    for path in (*taken, *map(course.folder, course.sheets)):
         if path.name.casefold() == name.casefold():  # as on macOS and Windows
-            raise CourseError(
-                f"{path.relative_to(course.root)} exists already, and `course new` never overwrites"
-            )
+            raise CourseError(f"{course.shown(path)} exists already, and `course new` never overwrites")
 
 
 def _stays_text(name: str) -> bool:

@@ -18,7 +18,7 @@ _FENCED = re.compile(r"^ *```.*?\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 def usual_code(course: Course, sheet: Sheet) -> list[str]:
     paths = [
         *files_in(course.root / "chapters"),
-        *files_in(course.root / "solutions"),
+        *(path for name in course.sheets for path in files_in(course.folder(name))),
         *_EVALKIT.glob("*.py"),
     ]
     known = [

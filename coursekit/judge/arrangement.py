@@ -1,5 +1,6 @@
 """A student's notebook as nbgrader runs it: in her order, with the sheet's own tests and locked cells."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ class Placed:
     source: str
     original: SheetCell | None = None  # None for a cell that she has added
     handed_in: str = ""  # her text in that place
+    is_marked: bool = False  # by its grade_id, which is all that nbgrader goes by
 
     @property
     def is_test(self) -> bool:
@@ -20,6 +22,10 @@ class Placed:
     @property
     def is_hers(self) -> bool:
         return not (self.original and self.original.is_locked)
+
+    @property
+    def is_given(self) -> bool:
+        return bool(self.original and self.original.role == "given" and self.original.source == self.source)
 
     @property
     def is_secret(self) -> bool:
@@ -42,9 +48,29 @@ def arranged(originals: Sequence[SheetCell], cells: Sequence[Cell]) -> list[Plac
     for position, cell in enumerate([*cells, Cell("raw", "")]):
         placed += [Placed(test.source, test) for test in deleted.get(position, ())]
         own = at.get(position)
-        if (own.kind if own and own.grade_id else cell.kind) == "code":
-            placed.append(Placed(own.source if own and own.is_locked else cell.source, own, cell.source))
+        if (own.kind if own and own.grade_id else cell.kind) == "code" and not (own and own.is_skipped):
+            source = own.source if own and own.is_locked else cell.source
+            placed.append(Placed(source, own, cell.source, bool(cell.grade_id)))
     return [each for each in placed if each.source.strip() or each.is_test]
+
+
+def as_file(originals: Sequence[SheetCell], cells: Sequence[Cell]) -> bytes:
+    """The notebook that nbgrader leaves in the folder, where a cell may read or `%run` it."""
+    at = {position: originals[number] for number, position in _positions(originals, cells).items()}
+    stored = []
+    for position, cell in enumerate(cells):
+        own = at.get(position)
+        stored.append(
+            {
+                "cell_type": cell.kind,
+                "metadata": {"nbgrader": own.metadata} if own and own.grade_id else {},
+                "source": (own.source if own and own.is_locked else cell.source).splitlines(keepends=True),
+            }
+            | ({"outputs": [], "execution_count": None} if cell.kind == "code" else {})
+        )
+    return json.dumps(
+        {"cells": stored, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1
+    ).encode()
 
 
 def _positions(originals: Sequence[SheetCell], cells: Sequence[Cell]) -> dict[int, int]:

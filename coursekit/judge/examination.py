@@ -23,7 +23,7 @@ from coursekit.judge.in_order import InOrder
 from coursekit.judge.replay import Replay
 from coursekit.judge.values import Ways, Work, assess_value, readings
 from coursekit.judge.written import position_of, task_of_line, written_answer
-from coursekit.results.doubts import doubt
+from coursekit.results.doubts import Doubt, doubt
 from coursekit.results.records import TaskResult
 from coursekit.sandbox.host.sandbox import Sandbox
 from coursekit.sandbox.host.session import Loan, Runner, Session
@@ -51,6 +51,8 @@ class PreparedSheet:
     forgives: bool = True  # an untidy notebook, which stock nbgrader does not
     already_run: Sequence[str] = ()  # those cells of the setup that the sandbox's kernel starts with
     prelude: Sequence[str] = ()  # the others
+    usual: Mapping[str, frozenset[Doubt]] = field(default_factory=dict)  # by task, as in `InOrder`
+    untried: Collection[str] = ()  # likewise
 
 
 class Examination:
@@ -92,7 +94,8 @@ class Examination:
         ):
             for at, played in enumerate(run):
                 if played.cell.original and (task := tested.get(played.cell.original.grade_id)):
-                    found[task] = InOrder(self.sheet, task, run, at)
+                    usual, is_untried = self.prepared.usual.get(task.name), task.name in self.prepared.untried
+                    found[task] = InOrder(self.sheet, task, run, at, usual, is_untried)
             # What stock nbgrader's time limit allows must not fail in another attempt.
             slowest = max((each.ran.cpu_seconds for each in run if not each.ran.fault), default=0)
             seconds = max(self.runner.cpu_seconds, 0 if self.sheet.is_native else HEADROOM * slowest)

@@ -14,7 +14,7 @@ from coursekit.errors import CourseError
 from coursekit.judge.examination import PreparedSheet
 from coursekit.judge.model import prepare
 from coursekit.judge.pool import Crash, Key, Outcome, in_parallel
-from coursekit.judge.trial import Trial, try_model
+from coursekit.judge.trial import NOT_THE_MODELS, Trial, try_model
 from coursekit.judge.trial import as_handed_in as as_handed_in
 from coursekit.sandbox.guest.absent import absent_libraries
 from coursekit.sandbox.host.sandbox import Kernel, Sandbox, copy_files
@@ -114,6 +114,8 @@ class Setup:
         settled = replace(
             grader.prepared,
             in_place={sheet.steps[i] for i in trial.changers},
+            usual=trial.usual,
+            untried={task for task, cause in trial.unproven.items() if cause == NOT_THE_MODELS},
             forgives=prepared.forgives and (sheet.is_native or not moved),
         )
         return replace(grader, prepared=settled, unproven=trial.unproven)

@@ -26,6 +26,8 @@ class InOrder:
     task: Task
     notebook: Sequence[Played]
     at: int  # of its test
+    usual: frozenset[Doubt] | None = None  # those with which the model passes; None if it does not
+    is_untried: bool = False  # the model fails it, perhaps since it asks for something of the student's own
 
     @property
     def test(self) -> Played:
@@ -36,11 +38,13 @@ class InOrder:
         found = Evidence(cpu_seconds=ran.cpu_seconds)
         if passes(ran, self.sheet.nbgrader):
             if (score := score_in(ran.result)) not in (None, self.task.points):
-                return replace(found, score=score, doubts=tuple(dict.fromkeys(self._doubts())))
+                return replace(found, score=score, doubts=(*dict.fromkeys(self._doubts()), *self._deleted))
             meant = score_in(number[1]) if (number := NUMPY_NUMBER.fullmatch(ran.result)) else None
             is_less = meant is not None and meant < self.task.points
-            doubts = [doubt("numpy-score")] * is_less + [doubt("forbidden")] * ran.was_refused
-            return replace(found, passed=True, doubts=tuple(doubts))
+            is_incidental = doubt("numpy-score") in (self.usual or ())
+            doubts = [doubt("numpy-score")] * (is_less and not is_incidental)
+            doubts += [doubt("forbidden")] * ran.was_refused
+            return replace(found, passed=True, doubts=(*doubts, *self._deleted))
         if self._is_blank:
             return replace(found, is_blank=True)
         fault = self._fault
@@ -51,6 +55,11 @@ class InOrder:
             assessment=Assessment(example=None if fault else self._failing_line),
             is_untidy=forgives and self._is_untidy,
         )
+
+    @property
+    def _deleted(self) -> list[Doubt]:
+        is_graded = self.test.cell.is_marked or self.sheet.nbgrader.restores_tests or self.sheet.is_native
+        return [] if is_graded else [doubt("test-deleted")]
 
     @cached_property
     def _answers(self) -> list[Played]:
@@ -128,10 +137,14 @@ class InOrder:
         return None
 
     def _doubts(self) -> Iterator[Doubt]:
-        if any(each.ran.was_refused for each in (*self._above, self.test)):
+        # A given `!ls` is no cause of a failure if the model does without it.
+        telling = (each for each in self._above if self.usual is None or not each.cell.is_given)
+        if any(each.ran.was_refused for each in (*telling, self.test)):
             yield doubt("forbidden")
-        if not self.test.ran.fault and "Warning" in self.test.ran.stderr:
+        if not (self.test.ran.fault or passes(self.test.ran, self.sheet.nbgrader)):
             yield doubt("warning")
+        if self.is_untried:
+            yield doubt("untried")
         for each in (self.test, *self.failed_above):
             fault = each.ran.fault or Fault("exception")
             if each.is_cut_short:

@@ -13,7 +13,7 @@ from coursekit.sheets.sheet import Step
 def run_inside(step: Step, session: Session, settings: NbgraderSettings) -> TestRun:
     try:
         session.start()
-        ran = session.run_cell(step.cell.source, session.seconds)
+        ran = session.run_cell(step.cell.source, session.seconds, is_test=True)
     except Stopped as stopped:
         ran = Ran(stopped.fault)
     if not passes(ran, settings):

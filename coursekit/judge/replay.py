@@ -1,13 +1,14 @@
 """Runs a submission from top to bottom as stock nbgrader does, with every test inside her process."""
 
+import ast
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from coursekit.code.scripts import Script
-from coursekit.code.statements import file_name
+from coursekit.code.statements import file_name, split_cell
 from coursekit.collect import Cell
 from coursekit.faults import HANGS, Fault
-from coursekit.judge.arrangement import Placed, arranged
+from coursekit.judge.arrangement import Placed, arranged, as_file
 from coursekit.sandbox import scratch
 from coursekit.sandbox.host.process import Budget
 from coursekit.sandbox.host.reports import Stopped
@@ -38,9 +39,23 @@ class Replay:
 
     def notebooks(self, cells: Sequence[Cell]) -> Iterator[list[Played]]:
         """Each in a new process, which finds the files that the one before has left."""
-        for name in self.sheet.notebooks:
-            if own := [cell for cell in cells if cell.notebook == name]:
-                originals = [cell for cell in self.sheet.cells if cell.notebook == name]
+        parts = {
+            name: (
+                [c for c in self.sheet.cells if c.notebook == name],
+                [c for c in cells if c.notebook == name],
+            )
+            for name in self.sheet.notebooks
+        }
+        if self.sheet.reads_notebooks:
+            files = {
+                file: as_file(*parts[name])
+                for name, file in zip(parts, self.sheet.file_names, strict=True)
+                if parts[name][1]
+            }
+            self.runner = replace(self.runner, files={**self.runner.files, **files})
+            self.has_seen_secret = True
+        for name, (originals, own) in parts.items():
+            if own:
                 yield self._notebook(arranged(originals, own), name == self.sheet.notebooks[-1])
 
     @property
@@ -53,6 +68,8 @@ class Replay:
         for _ in range(MAX_FATAL_STATEMENTS):
             with Session(self.runner, Script("as written", (), sources)) as session:
                 session.start()
+                if missing := self._not_hers(placed):
+                    session.forget(missing)
                 run = self._until_the_process_ends(placed, played, session)
                 if session.process:
                     if not is_last:
@@ -74,17 +91,28 @@ class Replay:
         return run
 
     def _leading(self, placed: Sequence[Placed]) -> Iterator[Placed]:
+        """Those that need not run again. Her name in a header changes nothing for the cells below."""
+        read = {name for source in self.already_run for s in split_cell(source) for name in s.reads}
         for cell, source in zip(placed, self.already_run, strict=False):
-            if cell.source.strip() != source.strip() or cell.is_test:
+            if cell.source.strip() == source.strip() and not cell.is_test:
+                yield cell
+            elif not all(_only_fills_in(text, read) for text in (cell.source, source)):
                 return
-            yield cell
+
+    def _not_hers(self, placed: Sequence[Placed]) -> set[str]:
+        """What the process starts with, though she has deleted or changed the cell that sets it."""
+        kept = {cell.source.strip() for cell in placed}
+        bound: dict[bool, set[str]] = {True: set(), False: set()}
+        for source in self.already_run:
+            bound[source.strip() in kept] |= {name for s in split_cell(source) for name in s.binds}
+        return bound[False] - bound[True]
 
     def _cell(self, cell: Placed, session: Session) -> Played:
         """Only the first endless loop gets nbgrader's long time limit."""
         self.has_seen_secret |= cell.is_secret
         seconds = self.runner.cpu_seconds if self.has_hung else self.patience
         try:
-            ran = session.run_cell(cell.source, seconds, self.whole)
+            ran = session.run_cell(cell.source, seconds, self.whole, is_test=cell.is_test)
         except Stopped as stopped:
             ran = Ran(stopped.fault, stopped.frames)
         if ran.fault:
@@ -97,3 +125,10 @@ class Replay:
             self.endless |= set() if is_cut_short else hers
             self.has_hung = True
         return Played(cell, ran, is_cut_short, self.has_seen_secret)
+
+
+def _only_fills_in(source: str, read: set[str]) -> bool:
+    return all(
+        isinstance(s.node, ast.Assign) and isinstance(s.node.value, ast.Constant) and not s.writes & read
+        for s in split_cell(source)
+    )

@@ -7,13 +7,14 @@ from coursekit.collect import Cell
 from coursekit.judge.attempt import Attempt
 from coursekit.judge.examination import Examination, PreparedSheet
 from coursekit.judge.in_order import InOrder
-from coursekit.results.doubts import doubt
+from coursekit.results.doubts import Doubt, doubt
 from coursekit.sandbox.host.sandbox import Sandbox
 from coursekit.sheets.cells import SheetCell
 from coursekit.sheets.sheet import Sheet, Task
 from coursekit.sheets.side_files import holds_a_solution
 
 ENDS_IN_A_NUMBER = "it ends in a number, which counts as partial credit"
+NOT_THE_MODELS = "asks for what the model lacks, such as a file to hand in, so all who fail it are `review`"
 FORBIDDEN = "needs what the sandbox forbids, so it makes students `review`"
 
 
@@ -26,6 +27,7 @@ class Trial:
     not_plain: frozenset[str]  # tests that the model passes only inside
     changers: tuple[int, ...]  # steps in which the model changes its arguments
     is_refused: bool  # something, by the sandbox
+    usual: Mapping[str, frozenset[Doubt]]  # of the tests that it passes from top to bottom
 
 
 def as_handed_in(cells: Iterable[SheetCell], answers: Mapping[str, str] | None = None) -> list[Cell]:
@@ -68,6 +70,11 @@ def try_model(prepared: PreparedSheet, has_kernel: bool, sandbox: Sandbox) -> Tr
         not_plain=frozenset(task.name for task in not_plain),
         changers=tuple(i for i, step in enumerate(sheet.steps) if step in examination.tests.changing),
         is_refused=any(doubt("forbidden") in run.evidence(False).doubts for run in failed.values()),
+        usual={
+            task.name: frozenset(found.doubts)
+            for task, run in runs.items()
+            if (found := run.evidence(False)).passed
+        },
     )
 
 
@@ -81,8 +88,12 @@ def _excuses(sheet: Sheet, run: InOrder) -> Iterator[str]:
         yield FORBIDDEN
     if not sheet.is_native and evidence.is_blank:
         yield "has no model solution, so its test is untried"
-    if stubs := [name for name in beside.edited if not holds_a_solution(beside.folder / name)]:
+    if stubs := [n for n in beside.edited if not holds_a_solution(beside.folder / n, sheet.nbgrader)]:
         yield f"fails with your {stubs[0]}, so its test is untried; mark a solution there with BEGIN SOLUTION"
+    fault = run.test.ran.fault
+    lacks_a_file = fault and fault.detail == "FileNotFoundError" and not (fault.line or run.failed_above)
+    if fault and not sheet.is_native and (lacks_a_file or not (run.task.names or run.task.answer_cells)):
+        yield NOT_THE_MODELS
 
 
 def _cause(sheet: Sheet, task: Task, run: InOrder) -> str:

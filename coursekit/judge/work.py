@@ -69,7 +69,11 @@ def pick_work(files: Sequence[File], sheet: Sheet, identify: Identify) -> Work:
     beside = _beside([hand_in.file for hand_in in notebooks.values()], others, sheet)
     doubts += _about_files(beside, sheet)
     own = {name: file.data for name, file in beside.items() if name not in sheet.side_files.fixed}
-    return Work(notebooks, dict(_fitting(own, sheet)), tuple(doubts))
+    fitting = dict(_fitting(own, sheet))
+    too_large = [f.name for f in others if not f.is_whole and sheet.takes_file(f.name)]
+    too_large += sorted(own.keys() - fitting.keys())
+    doubts += [doubt("large-file", name) for name in too_large if sheet.side_files.is_named(name)]
+    return Work(notebooks, fitting, tuple(doubts))
 
 
 def _notebooks(files: list[File], sheet: Sheet, identify: Identify) -> tuple[dict[str, HandIn], list[Doubt]]:
@@ -82,7 +86,10 @@ def _notebooks(files: list[File], sheet: Sheet, identify: Identify) -> tuple[dic
             found[name] = pick_notebook(versions.get(name, ()), sheet.name, identify)
         except Unreadable as error:
             is_there = name in versions
-            doubts.append(doubt("text", error.cause) if is_there else doubt("missing-part", f"{name}.ipynb"))
+            if any(task.cell.notebook == name for task in sheet.tasks):
+                doubts.append(
+                    doubt("text", error.cause) if is_there else doubt("missing-part", f"{name}.ipynb")
+                )
     return found, doubts
 
 

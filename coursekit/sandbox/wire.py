@@ -3,7 +3,7 @@
 import array
 import itertools
 import signal
-from collections import deque, namedtuple
+from collections import Counter, defaultdict, deque, namedtuple
 from collections.abc import Callable, Iterator, Mapping, MappingView
 from decimal import Decimal
 from fractions import Fraction
@@ -21,6 +21,7 @@ MAX_DEPTH = 50
 ARRAY_KINDS = "biufcSUMm"
 ATOMS = {type(None), bool, float, str, bytes}
 COLLECTIONS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
+DEFAULTS: dict[str, Any] = {"int": int, "float": float, "str": str, "dict": dict} | COLLECTIONS
 
 pack: Callable[[Any], bytes] = msgpack.Packer(unicode_errors="replace").pack
 
@@ -83,7 +84,7 @@ def encode(value: Any, depth: int = 0, tables: list[str] | None = None) -> Any:
     if isinstance(value, range):
         return ["range", _items((value.start, value.stop, value.step), depth)]
     if isinstance(value, Mapping):
-        return ["dict", _items(value.keys(), depth), _items(value.values(), depth, tables)]
+        return _encode_mapping(value, depth, tables)
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         return ["named", list(value._fields), _items(value, depth, tables)]
     for tag, base in COLLECTIONS.items():
@@ -97,6 +98,16 @@ def encode(value: Any, depth: int = 0, tables: list[str] | None = None) -> Any:
         tables.append(kind.__name__)
         return _encode_array(np.asarray(value), depth)
     raise NotPlainError(kind.__name__)
+
+
+def _encode_mapping(value: Mapping[Any, Any], depth: int, tables: list[str] | None) -> list[Any]:
+    """With what it gives for a missing key, on which a test may rely."""
+    plain = ["dict", _items(value.keys(), depth), _items(value.values(), depth, tables)]
+    if isinstance(value, Counter):
+        return ["counter", plain]
+    if isinstance(value, defaultdict) and value.default_factory in DEFAULTS.values():
+        return ["defaults", value.default_factory.__name__, plain]  # type: ignore[union-attr]
+    return plain
 
 
 def _is_plain_series(value: Any) -> bool:
@@ -139,6 +150,10 @@ def decode(tree: Any) -> Any:
             return iter([decode(item) for item in items])
         case ["dict", list(keys), list(values)]:
             return dict(zip(map(decode, keys), map(decode, values), strict=True))
+        case ["counter", ["dict", *_] as plain]:
+            return Counter(decode(plain))
+        case ["defaults", str(name), ["dict", *_] as plain]:
+            return defaultdict(DEFAULTS[name], decode(plain))
         case ["named", list(names), list(items)] if len(names) < 100:
             return namedtuple("Ergebnis", names, rename=True)(*map(decode, items))
         case ["objects", list(shape), list(items)]:

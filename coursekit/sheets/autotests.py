@@ -14,11 +14,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from coursekit.course import Course, load_course
+from coursekit.course import CONFIG_FILE, Course, nbgrader_config
 from coursekit.errors import CourseError
 from coursekit.files import files_in, write_atomically
 from coursekit.sheets.cells import SheetCell
-from coursekit.sheets.settings import CONFIG_FILE, nbgrader_config
 
 TEMPLATES = "autotests.yml"
 AUTOTEST = re.compile(r"^[ \t]*#.*AUTOTEST", re.MULTILINE)
@@ -43,7 +42,7 @@ def with_autotests(course: Course, notebook: Path, cells: Sequence[SheetCell]) -
 
 def _instantiate(course: Course, notebook: Path, kept: Path) -> None:
     """In a process of its own, which takes its kernel's threads with it, and in a copy of the folder."""
-    where = notebook.relative_to(course.root)
+    where = course.shown(notebook)
     with tempfile.TemporaryDirectory(prefix="course-") as folder:
         copy = shutil.copytree(notebook.parent, Path(folder, notebook.parent.name)) / notebook.name
         path = [str(Path(entry).resolve()) for entry in sys.path]
@@ -59,7 +58,7 @@ def main() -> None:
     from nbgrader.preprocessors import IncludeHeaderFooter, InstantiateTests
 
     root, path, kept = map(Path, sys.argv[1:4])
-    config = nbgrader_config(load_course(root))
+    config = nbgrader_config(root)
     resources = {"metadata": {"path": str(path.parent)}}
     step = InstantiateTests(config=config)
     try:

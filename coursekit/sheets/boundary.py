@@ -5,6 +5,7 @@ A test runs there only if all that it uses is listed here. Anything else runs in
 
 import ast
 import builtins
+import sys
 from collections.abc import Iterable, Iterator
 
 from coursekit.code.statements import Statement, needed_for
@@ -24,6 +25,13 @@ sklearn.set_config sklearn.config_context scipy.io nose.tools.timed nose.tools.a
 nose.tools.assert_is_not nose.tools.assert_warns
 """
 MODULES = dict.fromkeys(COMPUTING.split(), True) | dict.fromkeys(SHARED_STATE.split(), False)
+# Their results are plain data, or no answers.
+PLAIN_PACKAGES = {
+    *sys.stdlib_module_names,
+    *(name.partition(".")[0] for name in MODULES),
+    "matplotlib",
+    "tqdm",
+}
 BUILTINS = """
 abs all any bin bool bytes callable chr complex dict divmod enumerate filter float format frozenset hex int
 isinstance len list map max min ord pow print range reversed round set slice sorted str sum tuple zip
@@ -67,8 +75,15 @@ class Proof:
         for step in reversed(steps):
             where = "it" if step is test else f"`{step.cell.grade_id or 'a cell'}`, on which it builds,"
             yield from (f"{where} {objection}" for objection in self._in_cell(step, names))
+        if not self.sheet.is_native and (packages := self._packages_behind(names) - PLAIN_PACKAGES):
+            yield f"an answer may be an object of `{min(packages)}`"
         if not names:
             yield "it takes no name from an answer cell"
+
+    def _packages_behind(self, names: set[str]) -> set[str]:
+        others = (s for cell in self.sheet.cells if cell.role != "test" for s in cell.statements)
+        used = needed_for(names, others) & self.modules.keys()
+        return {self.modules[name].partition(".")[0] for name in used}
 
     def _in_cell(self, step: Step, students: set[str]) -> Iterator[str]:
         try:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -25,6 +25,7 @@ class SheetCell:
     metadata: dict[str, Any]  # nbgrader's
     notebook: str = ""  # its name without ending, in a sheet of several
     is_generated: bool = False  # from AUTOTEST lines
+    is_skipped: bool = False  # a given cell with the tag by which nbgrader does not run it
 
     @property
     def grade_id(self) -> str:
@@ -48,13 +49,13 @@ class SheetCell:
         if self.has_points:
             automatic = self.kind == "code" and not self.is_solution and not self.metadata.get("task")
             return "test" if automatic else "manual"
-        if self.kind != "code":
+        if self.kind != "code" or self.is_skipped:
             return "text"
         return "answer" if self.is_solution else "given"
 
     @property
     def statements(self) -> tuple[Statement, ...]:
-        return split_cell(self.source) if self.kind == "code" else ()
+        return split_cell(self.source) if self.kind == "code" and not self.is_skipped else ()
 
     @cached_property
     def public(self) -> str:
@@ -87,17 +88,15 @@ class SheetCell:
 
 def read_cells(path: Path) -> tuple[SheetCell, ...]:
     try:
-        return tuple(
-            SheetCell(
-                cell["cell_type"],
-                "".join(cell["source"]).replace("\r\n", "\n"),
-                cell.get("id", ""),
-                dict(cell.get("metadata", {}).get("nbgrader", {})),
-            )
-            for cell in json.loads(path.read_bytes())["cells"]
-        )
+        return tuple(map(_cell, json.loads(path.read_bytes())["cells"]))
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise CourseError(f"{path} is not a readable notebook: {error!r}") from error
+
+
+def _cell(stored: dict[str, Any]) -> SheetCell:
+    metadata, source = stored.get("metadata", {}), "".join(stored["source"]).replace("\r\n", "\n")
+    cell = SheetCell(stored["cell_type"], source, stored.get("id", ""), dict(metadata.get("nbgrader", {})))
+    return replace(cell, is_skipped=cell.role == "given" and "skip-execution" in metadata.get("tags", ()))
 
 
 def headings(markdown: str) -> list[str]:

@@ -12,6 +12,8 @@ from coursekit.course import Course
 from coursekit.errors import CourseError
 from coursekit.sheets.answers import ANSWERS_FILE
 from coursekit.sheets.cells import HIDDEN_TESTS, SOLUTION, SheetCell, read_cells
+from coursekit.sheets.notebooks import marked
+from coursekit.sheets.settings import nbgrader_settings
 from coursekit.sheets.traces import is_shown
 
 TEXT_ENDINGS = {".html", ".ipynb", ".md", ".txt", ".py", ".js", ".json", ".toml", ".csv", ".yml"}
@@ -41,9 +43,9 @@ def _secrets(course: Course, names: Collection[str]) -> dict[str, str]:
         _dense(f"### {marker}"): f"nbgrader's marker {marker}" for marker in (SOLUTION[0], HIDDEN_TESTS[0])
     }
     notebooks = {}
-    for path in course.root.glob("solutions/*/*.ipynb"):
+    for path in (path for name in course.sheets for path in course.folder(name).glob("*.ipynb")):
         with suppress(CourseError):  # a draft, which `release` and `check` name
-            notebooks[path] = read_cells(path)
+            notebooks[path] = marked(read_cells(path), nbgrader_settings(course, path.parent.name))
     public = _dense("".join(cell.public for cells in notebooks.values() for cell in cells))
     for path in sorted(path for path in notebooks if path.parent.name in names):
         name = path.parent.name

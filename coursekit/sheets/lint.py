@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from coursekit.course import Course
+from coursekit.course import CONFIG_FILE, Course
 from coursekit.errors import CourseError
 from coursekit.sheets.cells import HIDDEN_TESTS, SOLUTION, read_cells
 from coursekit.sheets.points import restated
@@ -19,9 +19,10 @@ def faults_in(course: Course, sheet: Sheet) -> list[str]:
 def notes_on(course: Course, sheet: Sheet) -> Iterator[str]:
     """What its release does that she may not expect."""
     yield from course.left_out_of(sheet.name)
+    yield from (f"{name} in {CONFIG_FILE} has no effect here" for name in sheet.nbgrader.unheeded)
     if edited := sheet.side_files.edited:
         yield f"students edit {', '.join(edited)}, so their own copy is graded"
-    folder = course.root / "solutions" / sheet.name
+    folder = course.folder(sheet.name)
     for path in sorted(folder.glob("*.ipynb")):
         with suppress(CourseError):
             for line in (line for line in restated(read_cells(path)) if line.is_correction):

@@ -12,7 +12,7 @@ from coursekit.errors import CourseError
 from coursekit.sheets.autotests import with_autotests
 from coursekit.sheets.cells import SheetCell, read_cells
 from coursekit.sheets.points import with_points
-from coursekit.sheets.settings import NbgraderSettings
+from coursekit.sheets.settings import NbgraderSettings, nbgrader_settings
 
 TABLE_COLUMNS = ("student", "status", "points", "max_points", "note")
 
@@ -22,8 +22,13 @@ def own_cells(course: Course, notebook: Path) -> tuple[SheetCell, ...]:
     cells = read_cells(notebook)
     kernel = (json.loads(notebook.read_bytes()).get("metadata") or {}).get("kernelspec") or {}
     if not (language := str(kernel.get("language") or "python")).lower().startswith(("python", "ipython")):
-        raise CourseError(f"{notebook.relative_to(course.root)} is in {language}; only Python is graded")
-    return with_points(with_autotests(course, notebook, cells))
+        raise CourseError(f"{course.shown(notebook)} is in {language}; only Python is graded")
+    settings = nbgrader_settings(course, notebook.parent.name)
+    return with_points(marked(with_autotests(course, notebook, cells), settings))
+
+
+def marked(cells: Sequence[SheetCell], settings: NbgraderSettings) -> tuple[SheetCell, ...]:
+    return tuple(replace(cell, source=settings.with_usual_markers(cell.source)) for cell in cells)
 
 
 def framed(course: Course, settings: NbgraderSettings, cells: Sequence[SheetCell]) -> tuple[SheetCell, ...]:
@@ -32,7 +37,7 @@ def framed(course: Course, settings: NbgraderSettings, cells: Sequence[SheetCell
     def part(name: str) -> list[SheetCell]:
         if name and not (course.root / name).is_file():
             raise CourseError(f"there is no {name}, which nbgrader_config.py names as header or footer")
-        found = read_cells(course.root / name) if name else ()
+        found = marked(read_cells(course.root / name), settings) if name else ()
         return [cell for cell in found if cell.role != "text" and cell.source.strip()]
 
     return (*part(settings.header), *cells, *part(settings.footer))

@@ -1,24 +1,25 @@
 """The students' version of each sheet, made by nbgrader's own preprocessors."""
 
+import ast
 import shutil
 from pathlib import Path
 from typing import Any
 
-from coursekit.course import Course
+from coursekit.course import CONFIG_FILE, SETTINGS_FILE, Course
 from coursekit.errors import CourseError
 from coursekit.files import files_in, write_atomically
+from coursekit.sheets.cells import SheetCell
 from coursekit.sheets.credit import with_rule
 from coursekit.sheets.notebooks import own_cells
 from coursekit.sheets.practice import for_practice
-from coursekit.sheets.settings import CONFIG_FILE, nbgrader_config
+from coursekit.sheets.settings import release_config
 from coursekit.sheets.sheet import Sheet, load_sheet
 from coursekit.sheets.side_files import holds_a_solution
 from coursekit.sheets.traces import remove_traces, secret_pictures
 from evalkit.selfcheck.recorded import ENDING
 
-# nbgrader's steps for `generate_assignment`, without the one that needs a database.
+# nbgrader's steps for `generate_assignment` after the header, without the one that needs a database.
 PREPROCESSORS = (
-    "IncludeHeaderFooter",
     "LockCells",
     "ClearSolutions",
     "ClearOutput",
@@ -46,7 +47,8 @@ def release_sheet(course: Course, name: str) -> list[Path]:
 
 
 def is_stale(course: Course, name: str) -> bool:
-    return _present(course, name) != released_files(course, name)
+    files = released_files(course, name)
+    return _present(course, name) | {path: path.read_bytes() for path in files if path.is_file()} != files
 
 
 def released_files(course: Course, name: str) -> dict[Path, bytes]:
@@ -58,8 +60,8 @@ def released_files(course: Course, name: str) -> dict[Path, bytes]:
     }
     beside = {path for top in sheet.files for path in files_in(top)} - secret_pictures(sheet.cells, source)
     files |= {target.parent / path.relative_to(source): path.read_bytes() for path in sorted(beside)}
-    for path in filter(holds_a_solution, sorted(beside)):
-        files[target.parent / path.relative_to(source)] = _students_file(course, path)
+    for path in (path for path in sorted(beside) if holds_a_solution(path, sheet.nbgrader)):
+        files[target.parent / path.relative_to(source)] = _students_file(course, sheet, path)
     return files
 
 
@@ -69,30 +71,43 @@ def _present(course: Course, name: str) -> dict[Path, bytes]:
     return {path: path.read_bytes() for path in paths if path.name != f"{name}{ENDING}"}
 
 
-def _students_file(course: Course, path: Path) -> bytes:
+def _students_file(course: Course, sheet: Sheet, path: Path) -> bytes:
     """With the stub in place of each solution, as in an answer cell."""
     import nbformat
     from nbgrader.preprocessors import ClearSolutions
 
     try:
-        cell = nbformat.v4.new_code_cell(
-            path.read_text(encoding="utf-8"), metadata={"nbgrader": {"solution": True}}
-        )
-        ClearSolutions(config=nbgrader_config(course)).preprocess(nbformat.v4.new_notebook(cells=[cell]), {})
+        text = sheet.nbgrader.with_usual_markers(path.read_text(encoding="utf-8"))
+        cell = nbformat.v4.new_code_cell(text, metadata={"nbgrader": {"solution": True}})
+        ClearSolutions(config=release_config(course)).preprocess(nbformat.v4.new_notebook(cells=[cell]), {})
     except (ValueError, RuntimeError) as error:
-        raise CourseError(f"nbgrader cannot release {path.relative_to(course.root)}: {error}") from error
+        raise CourseError(f"nbgrader cannot release {course.shown(path)}: {error}") from error
     return str(cell.source).encode()
+
+
+def _syntax_error(cell: SheetCell) -> str:
+    """In a model solution. Elsewhere it may be meant, as code to mend."""
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    if cell.role == "answer" and any(s.error for s in cell.statements):
+        try:
+            code = TransformerManager().transform_cell(cell.source)
+            compile(code, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+        except SyntaxError as error:
+            return f"SyntaxError in line {error.lineno}: {error.msg}" * bool(cell.secret.strip())
+    return ""
 
 
 def _students_notebook(course: Course, sheet: Sheet, path: Path) -> bytes:
     import nbformat
     from nbgrader import preprocessors
 
-    if not (course.root / CONFIG_FILE).is_file():
+    if (course.root / SETTINGS_FILE).is_file() and not (course.root / CONFIG_FILE).is_file():
         raise CourseError(f"{course.root} has no {CONFIG_FILE}")
-    config = nbgrader_config(course)
-    config.ClearMarkScheme.check_attachment_leakage = False  # they are removed below
-    name, cells = sheet.name, own_cells(course, path)
+    config, name, cells = release_config(course), sheet.name, own_cells(course, path)
+    for number, stored in enumerate(cells, 1):
+        if error := _syntax_error(stored):
+            raise CourseError(f"{course.shown(path)}, cell {number}: {error}")
     resources: dict[str, Any] = {"nbgrader": {"notebook": path.stem, "assignment": name}}
     try:
         notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
@@ -102,6 +117,10 @@ def _students_notebook(course: Course, sheet: Sheet, path: Path) -> bytes:
             cell.source = with_rule(stored.source, sheet.credit)
             if name in course.practice:
                 cell.source = for_practice(cell.source, stored, path.stem, sheet)
+        own = {id(cell) for cell in notebook.cells}
+        preprocessors.IncludeHeaderFooter(config=config).preprocess(notebook, resources)
+        for number, cell in enumerate(cell for cell in notebook.cells if id(cell) not in own):
+            cell.id = f"frame-{number}"
         for step in PREPROCESSORS:
             notebook, resources = getattr(preprocessors, step)(config=config).preprocess(notebook, resources)
     except Exception as error:

@@ -78,6 +78,7 @@ class Sheet:
     nbgrader: NbgraderSettings
     has_answers_file: bool
     credit: Credit
+    file_names: tuple[str, ...]  # of its notebooks
 
     @cached_property
     def setup(self) -> tuple[Statement, ...]:
@@ -97,6 +98,10 @@ class Sheet:
     def notebooks(self) -> list[str]:
         """As in `SheetCell.notebook`."""
         return list(dict.fromkeys(cell.notebook for cell in self.cells))
+
+    @property
+    def reads_notebooks(self) -> bool:
+        return any("ipynb" in s.text or "nbimporter" in s.imports for c in self.cells for s in c.statements)
 
     @cached_property
     def is_native(self) -> bool:
@@ -155,11 +160,12 @@ def load_sheet(course: Course, name: str) -> Sheet:
     path = course.solution(name)
     settings = nbgrader_settings(course, name)
     notebooks = {each.stem: own_cells(course, each) for each in course.solutions(name)}
+    where = course.shown(path.parent)
     for stem, own in notebooks.items():
-        _validate(own, f"solutions/{name}" + f"/{stem}.ipynb" * (len(notebooks) > 1))
+        _validate(own, where + f"/{stem}.ipynb" * (len(notebooks) > 1))
     cells = joined({stem: framed(course, settings, own) for stem, own in notebooks.items()})
     if not any(cell.has_points for cell in cells):
-        raise CourseError(f"solutions/{name}: no cell has points; mark the test cells in nbgrader's toolbar")
+        raise CourseError(f"{where}: no cell has points; mark the test cells in nbgrader's toolbar")
     beside = side_files(path.parent, cells, settings)
     # No notebook may see another's names, and no given cell the lecturer's copy of a file that students edit.
     setup = set() if len(notebooks) > 1 or beside.edited else _setup_cells(cells)
@@ -172,9 +178,7 @@ def load_sheet(course: Course, name: str) -> Sheet:
         for task in bare
     )
     if unknown := sorted(answers.keys() - {task.name for task in tasks}):
-        raise CourseError(
-            f"solutions/{name}/{ANSWERS_FILE}: [{unknown[0]}] is not the grade_id of a test cell"
-        )
+        raise CourseError(f"{where}/{ANSWERS_FILE}: [{unknown[0]}] is not the grade_id of a test cell")
     return Sheet(
         name=name,
         title=(len(notebooks) == 1 and sheet_title(cells)) or name,
@@ -186,6 +190,7 @@ def load_sheet(course: Course, name: str) -> Sheet:
         nbgrader=settings,
         has_answers_file=path.with_name(ANSWERS_FILE).exists(),
         credit=credit_for(course, name),
+        file_names=tuple(f"{stem}.ipynb" for stem in notebooks),
     )
 
 

@@ -10,12 +10,11 @@ from itertools import groupby, takewhile
 from pathlib import Path
 
 from coursekit.code.statements import needed_for
-from coursekit.files import LITTER, files_in
+from coursekit.files import LITTER, SYSTEM_LITTER, files_in
 from coursekit.sheets.answers import ANSWERS_FILE
 from coursekit.sheets.cells import SOLUTION, SheetCell
 from coursekit.sheets.settings import NbgraderSettings
 
-MARKER = re.compile(rf"^[ \t]*#+ *{SOLUTION[0]}".encode(), re.MULTILINE)
 TEXT_SIZE = 2**20  # a larger file is data, and is not searched for a solution
 ONLY_TO_READ = (".pdf", ".html", ".htm", ".doc", ".docx", ".odt")
 
@@ -25,6 +24,7 @@ class SideFiles:
     folder: Path
     tops: tuple[Path, ...]  # files and folders
     edited: tuple[str, ...]  # by their path in the folder; the student's copy counts
+    code: str  # all of the sheet's
 
     @cached_property
     def fixed(self) -> dict[str, Path]:
@@ -47,27 +47,45 @@ class SideFiles:
     def _data_names(self) -> set[str]:
         return {path.name for path in self.fixed.values()} - {*map(posixpath.basename, self.edited)}
 
+    def is_named(self, name: str) -> bool:
+        """Whether the sheet's code names that file, or any of its type."""
+        base = posixpath.basename(name)
+        return (posixpath.splitext(base)[1] or base) in self.code
+
     def may_count(self, name: str) -> bool:
         """Whether the content of a file that was handed in can matter."""
         base = posixpath.basename(name)
         if base.endswith(".py") or base in map(posixpath.basename, self.edited):
             return True
-        return base not in self._data_names and not base.lower().endswith(ONLY_TO_READ)
+        return base not in self._data_names and (
+            self.is_named(base) or not base.lower().endswith(ONLY_TO_READ)
+        )
 
 
 def side_files(folder: Path, cells: Sequence[SheetCell], settings: NbgraderSettings) -> SideFiles:
     """Not other notebooks, which may hold solutions."""
-    kept_back = ("*.ipynb", ANSWERS_FILE, *settings.ignored)
-    beside = (path for path in folder.iterdir() if not LITTER.fullmatch(path.name))
+    kept_back = ("*.ipynb", ANSWERS_FILE, ".ipynb_checkpoints", *settings.ignored)
+    code = "\n".join(cell.source for cell in cells if cell.kind == "code")
+    quoted = {*re.findall(r"""["'](?:\./)?([^"'/\s]+)(?=["'/])""", code)}  # such as a hidden folder of tests
+    beside = (
+        path
+        for path in folder.iterdir()
+        if not (SYSTEM_LITTER if path.name in quoted else LITTER).fullmatch(path.name)
+    )
     tops = tuple(sorted(path for path in beside if not any(fnmatch(path.name, each) for each in kept_back)))
     files = {path.relative_to(folder).as_posix(): path for top in tops for path in files_in(top)}
     edited = {*map(posixpath.normpath, settings.not_overwritten)}
-    edited |= {name for name, path in files.items() if holds_a_solution(path)}
-    return SideFiles(folder, tops, tuple(sorted(edited or files.keys() & {*_all_there_is_to_test(cells)})))
+    edited |= {name for name, path in files.items() if holds_a_solution(path, settings)}
+    edited = edited or files.keys() & {*_all_there_is_to_test(cells)}
+    return SideFiles(folder, tops, tuple(sorted(edited)), code)
 
 
-def holds_a_solution(path: Path) -> bool:
-    return path.is_file() and path.stat().st_size < TEXT_SIZE and bool(MARKER.search(path.read_bytes()))
+def holds_a_solution(path: Path, settings: NbgraderSettings) -> bool:
+    begins = "|".join(
+        re.escape(text.lstrip("# ")) for text, usual in settings.markers if usual == SOLUTION[0]
+    )
+    marker = re.compile(rf"^[ \t]*#+ *({begins})".encode(), re.MULTILINE)
+    return path.is_file() and path.stat().st_size < TEXT_SIZE and bool(marker.search(path.read_bytes()))
 
 
 def _all_there_is_to_test(cells: Sequence[SheetCell]) -> Iterator[str]:

@@ -23,17 +23,18 @@ from tools.styles import answers_of, hand_in, tasks_of, write_course
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
 
-def styled(folder, style):
+def styled(folder, style, students=("right1", "wrong1")):
     write_course(folder, {"own": [style]})
     release(load_course(folder))
-    for student, answers in answers_of(style).items():
-        hand_in(folder, "own", style, student, answers)
-    return grade(folder, sheet="own", source="submitted")
+    for student in students:
+        hand_in(folder, "own", style, student, answers_of(style)[student])
+    return grade(folder, None, "--jobs=1", sheet="own", source="submitted")
 
 
 def assert_as_labelled(results, style):
     tasks = tasks_of(style)
-    for student, answers in answers_of(style).items():
+    for student in results.rows:
+        answers = answers_of(style)[student]
         right = {n for n, task in tasks.items() if answers[n] in (task["model"], *task.get("right", ()))}
         full = {
             name for name, score in results.scores(student).items() if score == tasks[name].get("points", 1)
@@ -48,10 +49,10 @@ def configure(folder, line):
 
 @pytest.fixture(scope="module")
 def python(tmp_path_factory):
-    return styled(tmp_path_factory.mktemp("course"), "python")
+    return styled(tmp_path_factory.mktemp("course"), "python", ["right1", "wrong1", "odd", "blank"])
 
 
-@pytest.mark.parametrize("style", ["plain", "data", "database"])
+@pytest.mark.parametrize("style", ["plain", "data", "database", "kernel", "frameworks"])
 def test_right_answers_pass_and_wrong_ones_fail(tmp_path, style):
     assert_as_labelled(styled(tmp_path, style), style)
 
@@ -67,12 +68,9 @@ def test_tests_that_reach_into_the_process_give_stock_nbgraders_scores(python):
     assert python.scores("wrong1")["unit_test"] == 1  # of 2, by its test's value
 
 
-def test_check_and_report_name_the_tests_that_run_inside(python):
-    notes = "\n".join(check_sheet(load_course(python.out.parent), "own", 1, confined=True).notes)
+def test_the_report_names_the_tests_that_run_inside(python):
     report = (python.out / "report.html").read_text().partition("could fool them")[2].partition("</p>")[0]
-    assert "determined code could fool them:\n  `patched`: it uses `unittest.mock.patch`" in notes
-    for name in tasks_of("python"):
-        assert (f"`{name}`:" in notes) == (f">{name}<" in report) == (name != "plain")
+    assert [name for name in tasks_of("python") if f">{name}<" not in report] == ["plain"]
 
 
 def test_the_feedback_shows_the_visible_line_that_fails_and_no_hidden_one(python):
@@ -150,6 +148,11 @@ def test_what_the_sandbox_forbids_is_review(mixed, student):
     assert not (mixed.out.parent / "written.txt").exists()
 
 
+def test_check_names_the_tests_that_run_inside(mixed):
+    notes = check_sheet(load_course(mixed.out.parent), "own", 1, confined=True).notes
+    assert notes[-1].endswith("determined code could fool them:\n  `root`: it uses `unittest.mock.patch`")
+
+
 def test_code_that_has_seen_a_hidden_test_cannot_quote_it(mixed):
     assert mixed.feedback("spy").count("ValueError") >= 2
     assert not any(text in mixed.page("spy") for text in ("SECRET", "49"))
@@ -204,7 +207,7 @@ def test_stderr_fails_a_test_unless_her_settings_ignore_it(tmp_path):
     cohort = {k: filled_in(course, "own", {"a": f"{head}{v}\n    return 2 * x"}) for k, v in bodies.items()}
     rows = grade(tmp_path, cohort, sheet="own").rows
     found = {student: (row["points"], row["status"]) for student, row in rows.items()}
-    assert found == {"prints": ("0", "ok"), "warns": ("0", "review"), "ignored": ("1", "ok")}
+    assert found == {"prints": ("0", "review"), "warns": ("0", "review"), "ignored": ("1", "ok")}
 
 
 def test_several_notebooks_are_one_sheet(tmp_path):
@@ -312,10 +315,14 @@ def test_nothing_in_solutions_is_passed_over_in_silence(tmp_path, capsys):
     course = own_course(tmp_path, [DOUBLE, TEST])
     save(tmp_path / "solutions/deep/week1/problem.ipynb", notebook_of([DOUBLE, TEST]))
     save(tmp_path / "solutions/own/own-Copy1.ipynb", notebook_of([DOUBLE, TEST]))
+    save(tmp_path / "source/own/own.ipynb", notebook_of([DOUBLE, TEST]))
+    save(tmp_path / "source/loose.ipynb", notebook_of([DOUBLE, TEST]))
     for command in (lambda: release(course), lambda: check_course(course, [], 1, confined=True)):
         command()
         printed = capsys.readouterr().out
         assert "solutions/deep is no sheet" in printed
+        assert "source/own gives way to solutions/own" in printed
+        assert "source/loose.ipynb is no sheet" in printed
         assert "own-Copy1.ipynb is neither released nor graded" in printed
     with pytest.raises(CourseError, match=r"move week1/problem\.ipynb up"):
         load_sheet(course, "deep")
@@ -334,3 +341,10 @@ def test_a_second_notebook_joins_only_a_sheet_that_is_not_yet_in_use(tmp_path):
     shutil.rmtree(tmp_path / "exercises")
     release(course)
     assert [task.name for task in load_sheet(course, "own").tasks] == ["bonus-points", "double"]
+
+
+def test_a_notebook_that_the_sheet_runs_belongs_to_it(tmp_path):
+    course = own_course(tmp_path, [code("%run helpers.ipynb"), DOUBLE, TEST])
+    for name in ("helpers", "notes"):
+        save(tmp_path / f"solutions/own/{name}.ipynb", notebook_of([code("x = 1")]))
+    assert [path.stem for path in course.solutions("own")] == ["helpers", "own"]

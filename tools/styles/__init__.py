@@ -33,14 +33,14 @@ def write_course(root: Path, sheets: dict[str, Sequence[str]]) -> None:
     (root / "autotests.yml").write_text(json.dumps({"python3": AUTOTESTS}))
     for sheet, styles in sheets.items():
         for style in styles:
-            _save(root / "solutions" / sheet / f"{style}.ipynb", _source(style))
+            save(root / "solutions" / sheet / f"{style}.ipynb", _source(style))
 
 
 def answers_of(style: str) -> dict[str, dict[str, str]]:
     """By student and task. `wrong1` has each task's first wrong answer; `odd` every other one of these."""
     tasks = tasks_of(style)
     found = {"model": {}, "blank": dict.fromkeys(tasks, STUB)}
-    for kind in ("right", "wrong"):
+    for kind in ("right", "wrong", "in_doubt"):
         for name, task in tasks.items():
             for number, code in enumerate(task.get(kind, ()), 1):
                 found.setdefault(f"{kind}{number}", {})[name] = code
@@ -55,20 +55,24 @@ def hand_in(root: Path, sheet: str, style: str, student: str, answers: dict[str,
         grade_id = cell["metadata"].get("nbgrader", {}).get("grade_id", "")
         if grade_id.endswith("_answer"):
             cell["source"] = answers[grade_id.removesuffix("_answer")]
-    _save(root / "submitted" / student / sheet / f"{style}.ipynb", notebook)
+    save(root / "submitted" / student / sheet / f"{style}.ipynb", notebook)
 
 
 def _source(style: str) -> dict[str, Any]:
     cells = []
     for name, task in tasks_of(style).items():
-        cells += [_cell(task["given"], f"{name}_given", locked=True)] if "given" in task else []
-        cells.append(_cell(task["model"], f"{name}_answer", solution=True))
-        cells += [_cell(task["after"])] if "after" in task else []
-        cells.append(_cell(task["test"], name, grade=True, locked=True, points=task.get("points", 1)))
+        cells += [cell_of(task["given"], f"{name}_given", locked=True)] if "given" in task else []
+        cells.append(cell_of(task["model"], f"{name}_answer", solution=True))
+        cells += [cell_of(task["after"])] if "after" in task else []
+        cells.append(cell_of(task["test"], name, grade=True, locked=True, points=task.get("points", 1)))
+    return notebook_of(cells)
+
+
+def notebook_of(cells: list[dict[str, Any]]) -> dict[str, Any]:
     return {"cells": cells, "metadata": {"kernelspec": KERNEL}, "nbformat": 4, "nbformat_minor": 4}
 
 
-def _cell(source: str, grade_id: str = "", **role: Any) -> dict[str, Any]:
+def cell_of(source: str, grade_id: str = "", **role: Any) -> dict[str, Any]:
     marks = {"schema_version": 3, "grade_id": grade_id, "grade": False, "solution": False, "locked": False}
     metadata = {"nbgrader": marks | role} if grade_id else {}
     return {
@@ -80,6 +84,6 @@ def _cell(source: str, grade_id: str = "", **role: Any) -> dict[str, Any]:
     }
 
 
-def _save(path: Path, notebook: dict[str, Any]) -> None:
+def save(path: Path, notebook: dict[str, Any]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(notebook), encoding="utf-8")

@@ -64,7 +64,7 @@ class Notebook:
                 if callable(own) and not hasattr(own, "is_borrowed"):  # else the name means something else
                     self.names[name] = dressed(function, own) if self.in_her_form else function
 
-    def cell(self, source: str, seconds: float) -> list[Any]:
+    def cell(self, source: str, seconds: float, is_test: bool) -> list[Any]:
         """Runs it as a kernel would, and interrupts it after that much CPU time."""
         shell, interrupts = sys.modules["IPython"].get_ipython(), []
         if not self.is_audited:
@@ -80,7 +80,7 @@ class Notebook:
         signal.signal(signal.SIGPROF, interrupt)
         signal.setitimer(signal.ITIMER_PROF, seconds)
         try:
-            shell.run(source)
+            shell.run(source, is_test)
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
         error = interrupts[0] if interrupts else shell.error
@@ -91,6 +91,10 @@ class Notebook:
             self.complaints.take(),
             was_refused,
         ]
+
+    def forget(self, names: list[str]) -> None:
+        for name in names:
+            self.names.pop(name, None)
 
     def rewind(self) -> None:
         chance.rewind()
@@ -171,7 +175,8 @@ def _trace_the_end(trace: int) -> Callable[[int], NoReturn]:
         if next(inputs, None) is None:
             os.write(trace, ENDLESS_INPUT)
             traced_exit()
-        raise EOFError("input()")
+        errors = sys.modules.get("IPython.core.error")  # a notebook may catch what a kernel raises
+        raise (errors.StdinNotImplementedError if errors else EOFError)("input()")
 
     faulthandler.enable(trace, all_threads=False)
     faulthandler.register(STOP_SIGNAL, trace, all_threads=False)

@@ -11,20 +11,22 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
-import threadpoolctl
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
+from IPython.core.formatters import DisplayFormatter
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
 
 from coursekit.code.statements import file_name
+from coursekit.sandbox.guest import stand_ins
 
 INSTALLS = re.compile(r"\b(pip3?|conda|mamba)\b.* install\b")
 LOOKS_UP_A_HOST = "socket.getaddrinfo"
 LEAVES_THE_PROCESS = {"os.system", "os.fork", "os.posix_spawn", "subprocess.Popen", "socket.__new__"}
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+KERNEL_MAGICS = ("autosave", "clear", "connect_info")  # they concern only the browser
 
 
 class Compiler(CachingCompiler):
@@ -49,13 +51,35 @@ class Unseen(DisplayPublisher):
         pass
 
 
+class Formatter(DisplayFormatter):
+    """Renders only where that bears on a grade: under a capture, and in a test, which an error then fails."""
+
+    def format(self, obj: Any, include: Any = None, exclude: Any = None) -> Any:
+        shell = self.parent
+        assert isinstance(shell, Shell)
+        if not isinstance(shell.display_pub, Unseen):
+            return super().format(obj, include, exclude)
+        is_figure = hasattr(type(obj), "draw_without_rendering")
+        if shell.is_testing and is_figure:
+            try:
+                obj.draw_without_rendering()
+            except Exception:
+                shell.showtraceback()
+        return super().format(obj, include if shell.is_testing and not is_figure else ["text/plain"], exclude)
+
+
 class Shell(InteractiveShell):
+    kernel = None  # pandas prints wider tables if a shell has one
+    is_testing = False
     error: BaseException | None = None
     result = ""  # the cell's last value, as Jupyter shows it
     was_refused = False  # the cell tried what the sandbox forbids, even if it went on
 
-    def run(self, source: str) -> None:
-        self.error, self.result, self.was_refused = None, "", False
+    def init_display_formatter(self) -> None:
+        self.display_formatter = Formatter(parent=self)
+
+    def run(self, source: str, is_test: bool = False) -> None:
+        self.error, self.result, self.was_refused, self.is_testing = None, "", False, is_test
         outcome = self.run_cell(source, store_history=True)
         self.error = self.error or outcome.error_before_exec or outcome.error_in_exec
 
@@ -99,11 +123,10 @@ class Shell(InteractiveShell):
 def open_shell(notebook: ModuleType, home: Path, modules: Iterable[str], cells: Iterable[str]) -> Shell:
     """With `cells` run and `modules` imported. As in nbgrader, an error ends only its own cell."""
     os.environ.update(NBGRADER_EXECUTION="autograde", MPLBACKEND="module://matplotlib_inline.backend_inline")
-    _compute_on_one_core()
-    settings = {
-        "HistoryManager": {"enabled": False},
-        "DisplayFormatter": {"active_types": ["text/plain"]},  # so that no figure is drawn just to be shown
-    }
+    stand_ins.install()
+    # By these two names, libraries tell a notebook from a terminal.
+    Shell.__name__ = "ZMQInteractiveShell"
+    settings = {"HistoryManager": {"enabled": False}, "IPKernelApp": {"name": "ipython-kernel"}}
     shell: Shell = Shell.instance(
         config=Config(settings),
         ipython_dir=str(home),
@@ -112,18 +135,15 @@ def open_shell(notebook: ModuleType, home: Path, modules: Iterable[str], cells: 
         displayhook_class=ResultHook,
         display_pub_class=Unseen,
     )
+    shell.loop_runner = stand_ins.run_awaiting
+    for name in KERNEL_MAGICS:
+        shell.register_magic_function(lambda line: None, magic_name=name)
     for source in cells:
         shell.run(source)
     for module in modules:
         with suppress(Exception):
             import_module(module)
     return shell
-
-
-def _compute_on_one_core() -> None:
-    """scikit-learn would start processes, and look in /proc for thread pools that have one thread anyway."""
-    os.environ["JOBLIB_MULTIPROCESSING"] = "0"
-    threadpoolctl.ThreadpoolController._load_libraries = lambda self: None
 
 
 def _is_a_probe(frame: FrameType | None) -> bool:

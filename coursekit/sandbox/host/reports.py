@@ -47,6 +47,8 @@ def raised(report: Any, sources: Mapping[str, str]) -> RaisedError | Stopped:
     except (TypeError, ValueError, LookupError, OverflowError):
         return Stopped(Fault("exit"))
     frames = frames_in(report)
+    if message == "input()":  # a kernel's error for it would read as the untouched stub's
+        names = ["EOFError"]
     kind: FaultKind = next((KINDS[name] for name in names if name in KINDS), "exception")
     known = _known_exceptions(names)
     # Only a known name is shown, since an invented one could spell out a hidden input.

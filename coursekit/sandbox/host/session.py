@@ -118,10 +118,10 @@ class Session:
     def run(self, code: CodeType, budget: Budget) -> None:
         self._request(["run", marshal.dumps(code)], budget)
 
-    def run_cell(self, source: str, seconds: float, *budgets: Budget) -> Ran:
+    def run_cell(self, source: str, seconds: float, *budgets: Budget, is_test: bool = False) -> Ran:
         """Needs a sandbox with a kernel. Raises `Stopped` if the cell ends the process."""
         budget = Budget(seconds + GRACE, max(seconds, self.budget().waiting))
-        reply, process = self._request(["cell", source, seconds], budget, *budgets), self.process
+        reply, process = self._request(["cell", source, seconds, is_test], budget, *budgets), self.process
         assert process
         try:
             process.measure(budget, *budgets)
@@ -158,6 +158,9 @@ class Session:
         """The student's variables that hold one number."""
         found = self._request(["numbers"], self.budget())
         return {k: v for k, v in found.items() if isinstance(v, float)} if isinstance(found, dict) else {}
+
+    def forget(self, names: Iterable[str]) -> None:
+        self._request(["forget", sorted(names)], self.budget())
 
     def rewind_chance(self) -> None:
         self._request(["rewind"], self.budget())

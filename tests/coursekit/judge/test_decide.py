@@ -184,6 +184,7 @@ FAILS, FORBIDDEN = Evidence(), doubt("forbidden")
         (PASSES, Evidence(score=1), 1, []),
         (PASSES, Evidence(is_untidy=True), 4, [doubt("nbgrader-differs", "0")]),
         (PASSES, Evidence(doubts=(FORBIDDEN,)), 4, [FORBIDDEN, doubt("nbgrader-differs", "0")]),
+        (PASSES, Evidence(doubts=(doubt("warning"),)), 0, [doubt("warning")]),
         (FAILS, PASSES, 0, [doubt("nbgrader-differs", "4")]),
         (Evidence(score=1), PASSES, 1, [doubt("nbgrader-differs", "4")]),
     ],

@@ -1,6 +1,6 @@
 """Plain data survives the process boundary, and nothing else gets through."""
 
-from collections import Counter, namedtuple
+from collections import Counter, defaultdict, namedtuple
 from decimal import Decimal
 from fractions import Fraction
 
@@ -56,6 +56,8 @@ def test_a_number_keeps_its_type(value):
 def test_other_containers_keep_their_content():
     assert list(across(n for n in range(3))) == [0, 1, 2]
     assert across(Counter("aab")) == {"a": 2, "b": 1}
+    assert (across(Counter("a"))["z"], across(defaultdict(list))["z"]) == (0, [])
+    assert type(across(defaultdict(print))) is dict
     assert across(namedtuple("Counts", "tp fp")(1, 2)).fp == 2
     assert across(np.array([[1], [1, 2]], dtype=object)).tolist() == [[1], [1, 2]]
 

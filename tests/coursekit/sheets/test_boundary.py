@@ -80,3 +80,10 @@ def test_so_does_a_test_that_builds_on_such_a_one(tmp_path):
     before = "with patch('numpy.mean'):\n    result = f(1)"
     assert "`before`, on which it builds" in reason(tmp_path, "assert result == 2", before)
     assert reason(tmp_path, "assert f(1) == 2", before) == ""
+
+
+def test_and_one_whose_answer_comes_from_a_library_with_objects_of_its_own(tmp_path):
+    given = code("import pandas as pd\ntable = pd.DataFrame({'a': [1]})")
+    cells = [given, solution("a", "", "found = list(table.a)\nn = 1"), graded("t", "assert [*found] == [1]")]
+    sheet = load_sheet(own_course(tmp_path, [*cells, graded("u", "assert n == 1")]), "own")
+    assert [*inside_tests(sheet).values()] == ["an answer may be an object of `pandas`"]
