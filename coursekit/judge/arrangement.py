@@ -57,7 +57,7 @@ def arranged(originals: Sequence[SheetCell], cells: Sequence[Cell]) -> list[Plac
 def as_file(originals: Sequence[SheetCell], cells: Sequence[Cell]) -> bytes:
     """The notebook that nbgrader leaves in the folder, where a cell may read or `%run` it."""
     at = {position: originals[number] for number, position in _positions(originals, cells).items()}
-    stored = []
+    stored: list[object] = []
     for position, cell in enumerate(cells):
         own = at.get(position)
         stored.append(

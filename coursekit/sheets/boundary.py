@@ -64,6 +64,7 @@ class Proof:
         self.given = {name for s in sheet.setup if s.kind == "other" for name in s.binds}
         functions = [s for s in sheet.model if s.kind == "definition"]
         self.shared = (self.given | {name for s in functions for name in s.reads}) - self.modules.keys()
+        self.shared |= {name for name in vars(builtins) if name[0] != "_"}
         self.classes = {name for s in functions if isinstance(s.node, ast.ClassDef) for name in s.binds}
 
     def objections(self, test: Step) -> Iterator[str]:

@@ -86,15 +86,14 @@ def _students_file(course: Course, sheet: Sheet, path: Path) -> bytes:
 
 
 def _syntax_error(cell: SheetCell) -> str:
-    """In a model solution. Elsewhere it may be meant, as code to mend."""
     from IPython.core.inputtransformer2 import TransformerManager
 
-    if cell.role == "answer" and any(s.error for s in cell.statements):
+    if any(s.error for s in cell.statements):
         try:
             code = TransformerManager().transform_cell(cell.source)
             compile(code, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
         except SyntaxError as error:
-            return f"SyntaxError in line {error.lineno}: {error.msg}" * bool(cell.secret.strip())
+            return f"SyntaxError in line {error.lineno}: {error.msg}"
     return ""
 
 
@@ -106,7 +105,9 @@ def _students_notebook(course: Course, sheet: Sheet, path: Path) -> bytes:
         raise CourseError(f"{course.root} has no {CONFIG_FILE}")
     config, name, cells = release_config(course), sheet.name, own_cells(course, path)
     for number, stored in enumerate(cells, 1):
-        if error := _syntax_error(stored):
+        # In a given cell of another course's sheet it may be meant, as code to mend.
+        is_model = stored.role == "answer" and stored.secret.strip()
+        if (is_model or sheet.is_native) and (error := _syntax_error(stored)):
             raise CourseError(f"{course.shown(path)}, cell {number}: {error}")
     resources: dict[str, Any] = {"nbgrader": {"notebook": path.stem, "assignment": name}}
     try:

@@ -52,6 +52,10 @@ def release_config(course: Course) -> Config:
     config = nbgrader_config(course.root)
     for (section, key), usual in DELIMITERS.items():
         config[section][key] = usual
+    for key, name in list(config.IncludeHeaderFooter.items()):
+        config.IncludeHeaderFooter[key] = (
+            str(course.root / name) if key in ("header", "footer") and name else name
+        )
     config.ClearMarkScheme.check_attachment_leakage = False  # the release removes them
     return config
 

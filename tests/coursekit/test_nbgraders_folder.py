@@ -49,8 +49,9 @@ def test_each_student_has_stock_nbgraders_points(results, student, points, note)
 
 def test_her_own_delimiters_keep_solutions_and_hidden_tests_secret(root, results):
     released = "".join(path.read_text() for path in root.glob("exercises/ps1/*.ipynb"))
+    assert "math.pi" not in released
     for text in (released, *map(results.page, results.rows)):
-        assert not any(secret in text for secret in ("area(17)", "math.pi * r", "SECRET", "GEHEIM"))
+        assert not any(secret in text for secret in ("area(17)", "SECRET", "GEHEIM"))
     save(root / "copy.txt", AREA.encode())
     assert find_leaks(load_course(root), [root / "copy.txt"]) == [
         "copy.txt holds the hidden test of ps1/area"

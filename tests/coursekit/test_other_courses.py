@@ -179,7 +179,7 @@ def test_known_answers_and_a_test_that_runs_inside_go_together(tmp_path):
     answers = """[root]
         function = "root"
         probes = "probes = [(4,), (9,), (16,)]"
-        wrong = [{name = "half", credit = 0.5, says = "Halb.", why = "Darum.", code = "root = lambda x: x / 2"}]"""
+        wrong = [{name = "half", credit = 0.5, says = "H.", why = "D.", code = "root = lambda x: x / 2"}]"""
     cells = [solution("r", "def root(x):", "return x**0.5"), graded("root", PATCHED, 2)]
     course = own_course(tmp_path, cells, answers)
     (tmp_path / "_config.yml").write_text("course:\n  credit: tutor")
@@ -211,7 +211,7 @@ def test_stderr_fails_a_test_unless_her_settings_ignore_it(tmp_path):
 
 
 def test_several_notebooks_are_one_sheet(tmp_path):
-    first = [solution("a", "x = 1", "open('x.txt', 'w').write('1')"), graded("t", "assert x == 1")]
+    first = [solution("a", "", "x = 1\nopen('x.txt', 'w').write('1')"), graded("t", "assert x == 1")]
     second = [
         solution("a", "", "y = open('x.txt').read()"),
         graded("t", "assert y == '1' and 'x' not in dir()", 2),

@@ -13,7 +13,7 @@ from coursekit.course import load_course
 from coursekit.errors import CourseError
 from coursekit.files import files_in
 from coursekit.sheets.leaks import find_leaks
-from tests.coursekit.grading import ROOT, cell_named, code, grade, markdown, notebook_of, save
+from tests.coursekit.grading import ROOT, cell_named, grade, markdown, notebook_of, save
 from tests.coursekit.own_sheet import DOUBLE, TEST, own_course, solution
 
 
@@ -77,7 +77,7 @@ def test_changed_points_reach_the_heading_the_sum_and_the_book(tmp_path, capsys)
 DRAFTS = {
     "a-empty": b"",
     "b-no-points": notebook_of([markdown("# Bald")]),
-    "c-syntax": notebook_of([code("def ("), DOUBLE, TEST]),
+    "c-syntax": notebook_of([DOUBLE | {"source": "def ("}, TEST]),
     "d-open-region": notebook_of([DOUBLE | {"source": "### BEGIN SOLUTION\ndouble = abs"}, TEST]),
     "e-no-format": {"cells": [DOUBLE, TEST]},
 }
