@@ -113,7 +113,7 @@ class _Sheet:
     def _of_all(self, standings: tuple[Standing, ...]) -> set[Outcome]:
         """Only the extremes, and only once: under blind marking everyone shares one long tuple."""
         if id(standings) not in self._of_others:
-            found = sorted({outcome for each in standings for outcome in self._of(each)})
+            found = sorted({outcome for each in filter(_has_weight, standings) for outcome in self._of(each)})
             highest, lowest = ({o.max_points: o for o in order} for order in (found, found[::-1]))
             self._of_others[id(standings)] = {*lowest.values(), *highest.values()}
         return self._of_others[id(standings)]
@@ -177,7 +177,7 @@ def _notes(participant: Participant, sheets: Sequence[_Sheet], rule: Rule) -> It
             yield f"{sheet.name}: the notebook of {partners[0].student} names her as a partner"
         if sheet.possible_groups(participant):
             yield f"{sheet.name}: may be in a Moodle group; grade that sheet again with --worksheet"
-        if others := [other for other in participant.maybe.get(sheet.name, ()) if other.version]:
+        if others := [other for other in participant.maybe.get(sheet.name, ()) if _has_weight(other)]:
             more = f" or {len(others) - 1} more" if others[1:] else ""
             yield f"{sheet.name}: may be the same person as {others[0].student}{more}"
     yield from (
@@ -188,6 +188,11 @@ def _notes(participant: Participant, sheets: Sequence[_Sheet], rule: Rule) -> It
     if rule.sheets:
         done = sum(all(map(rule.is_done, sheet.outcomes(participant))) for sheet in sheets)
         yield from [f"{done} of the {rule.sheets} required sheets"] if done < rule.sheets else []
+
+
+def _has_weight(other: Standing) -> bool:
+    """Being one with somebody who handed in nothing takes no points away."""
+    return other.status != "absent" or other.excused or bool(other.questions)
 
 
 def _seems_a_group(person: Person) -> bool:

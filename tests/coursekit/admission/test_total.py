@@ -7,6 +7,7 @@ from coursekit.cli import main
 from coursekit.course import load_course
 from coursekit.results.decisions import Admit, Count, Group, Remove
 from coursekit.results.folder import open_results
+from tests.coursekit.grading import save
 from tests.coursekit.lms.made_up_lms import grade_moodle, grade_zip, read_csv, row, tiny_course, work
 
 BROKEN = "broken"
@@ -171,3 +172,10 @@ def test_a_groups_work_without_the_worksheet_may_be_anybodys(total, course):
     grade_zip(tiny_course(course, "blatt3"), "blatt3", entries)
     rows = total()
     assert (rows["001"][-1], rows["006"][-1]) == ("open", "no")
+
+
+def test_a_possible_twin_without_work_takes_nothing_away(total, course):
+    save(course / "roster.csv", b"Matrikelnummer,Name\n008,Ida Maria Wolf\n")
+    files, rows = {"Ida Wolf_1": work("blatt3")}, [row(1, "Ida Wolf")]
+    grade_moodle(tiny_course(course, "blatt3"), "blatt3", files, rows, "--roster=roster.csv")
+    assert admitted(total(folders=["results/blatt3"])) == "open yes"
