@@ -129,9 +129,11 @@ def _on_file(folder: Folder, standing: Standing) -> Iterator[Ask]:
 
 def _partners(folder: Folder, standings: Sequence[Standing]) -> Ask:
     keys, names = tuple(s.person.key for s in standings), [s.person.name for s in standings]
+    teams = dict.fromkeys(s.team for s in standings)  # her no must not break up the LMS's groups
+    no = "Each works alone" if all(len(team) == 1 for team in teams) else "The groups stay as they are"
     choices = (
         Choice("They are one group", (Group(keys),), "One file counts for all, and each gets its points."),
-        Choice("Each works alone", tuple(Group((key,)) for key in keys)),
+        Choice(no, tuple(map(Group, teams))),
     )
     text = f"did {', '.join(names[:-1])} and {names[-1]} work together? A notebook suggests it."
     return Ask(folder, PARTNERS, text, choices, tuple(standings))

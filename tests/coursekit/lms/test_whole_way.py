@@ -12,6 +12,7 @@ from coursekit.results.folder import open_results
 from tests.coursekit.collect.made_up import zipped
 from tests.coursekit.grading import save
 from tests.coursekit.lms.made_up_lms import grade_moodle, grade_zip, read_csv, row, tiny_course, work
+from tests.coursekit.review.cohort import Marker
 from tests.coursekit.test_copying import ODD
 
 DUE = datetime(2026, 12, 1, 12)
@@ -78,6 +79,19 @@ def test_moodles_groups_for_the_next_sheet_move_no_points_unasked(course):
     graded("ABCBA", "--confirm=A_1")
     grades = [cells["Bewertung"] for cells in read_csv(again.out / "worksheet.csv")]
     assert grades == ["10,00", "10,00", "10,00", "1,00", "10,00"]
+
+
+def test_refusing_a_proposed_partner_keeps_moodles_group(course):
+    rows = [
+        row(11, "Bea Page", "1", group="A"),
+        row(12, "Cem Page", "2", group="A"),
+        row(13, "Otto Ohne", "3"),
+    ]
+    grade_moodle(course, "blatt1", {"A_1": work("blatt1", more="# Dank an Otto Ohne")}, rows)
+    her = Marker(course, "results/blatt1")
+    her.follow("Start").choose("The groups stay").outputs()
+    assert points_by_name(course) == {("Bea Page", "1"): 10, ("Cem Page", "2"): 10, ("Otto Ohne", "3"): None}
+    assert "Nothing needs you" in her.text()
 
 
 def test_a_time_belongs_to_its_file_whichever_download_is_older(course):
