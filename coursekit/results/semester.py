@@ -92,6 +92,6 @@ def join(folders: Sequence[Results]) -> Semester:
 
 
 def _by_sheet(person: Person, standing_of: dict[str, Standing]) -> dict[str, Standing]:
-    """If she is twice in one sheet, as on the list and in the LMS, the work counts."""
-    mentions = sorted(person.mentions, key=lambda mention: standing_of[mention.key].high)
-    return {mention.sheet: standing_of[mention.key] for mention in mentions}
+    """If she is twice in one sheet, as on the list and in the LMS, a sick note counts, or else the work."""
+    own = ((mention.sheet, standing_of[mention.key]) for mention in person.mentions)
+    return dict(sorted(own, key=lambda pair: (pair[1].excused, pair[1].high, pair[1].status != "absent")))

@@ -74,6 +74,8 @@ def asks_across(semester: Semester, folders: dict[str, Folder]) -> Iterator[Ask]
     for unsure in semester.unsure:
         if unsure.others:
             yield _identity(folders[unsure.person.mentions[0].sheet], unsure)
+    for folder in folders.values():
+        yield from _known_from_other_sheets(folder, semester)
     for question in (question for one in semester.participants for question in one.conflicts):
         sheets = {decision.step.sheet for decision in question.decisions}
         if len(sheets) > 1:
@@ -148,6 +150,17 @@ def _plain_partners(folder: Folder, teams: Sequence[Sequence[Standing]]) -> Iter
         text = f"in {len(plain)} proposed groups there is one file, and no member is named by another group"
         choice = Choice(f"Accept these {len(plain)} groups", groups, "Skip this to see them one by one.")
         yield Ask(folder, PARTNERS, text, (choice,), teams=tuple(map(tuple, plain)))
+
+
+def _known_from_other_sheets(folder: Folder, semester: Semester) -> Iterator[Ask]:
+    """A folder knows only its own decisions, and its worksheet needs both rows to be one person."""
+    pairs = [(unsure.person, other) for unsure in folder.results.unsure() for other in unsure.others]
+    owner = {key: one.person.key for one in semester.participants for key in one.person.keys} if pairs else {}
+    if same := [(a, b) for a, b in pairs if owner.get(a.key, "") == owner.get(b.key)]:
+        names = ", ".join(one.name for one, _ in same[:20])
+        text = f"these are twice on {folder.name}, but each is one person on your other sheets: {names}."
+        choice = Choice("Join them here too", tuple(Same(a.key, b.key) for a, b in same), is_proposed=True)
+        yield Ask(folder, IDENTITY, text, (choice,))
 
 
 def _identity(folder: Folder, unsure: Unsure) -> Ask:

@@ -5,10 +5,11 @@ import pytest
 
 from coursekit.cli import main
 from coursekit.course import load_course
-from coursekit.results.decisions import Admit, Count, Group, Remove
+from coursekit.results.decisions import Admit, Count, Excuse, Group, Remove, Same
 from coursekit.results.folder import open_results
 from tests.coursekit.grading import save
 from tests.coursekit.lms.made_up_lms import grade_moodle, grade_zip, read_csv, row, tiny_course, work
+from tests.coursekit.review.cohort import Marker
 
 BROKEN = "broken"
 FORMULA = "=1+1 Zett"
@@ -179,3 +180,17 @@ def test_a_possible_twin_without_work_takes_nothing_away(total, course):
     files, rows = {"Ida Wolf_1": work("blatt3")}, [row(1, "Ida Wolf")]
     grade_moodle(tiny_course(course, "blatt3"), "blatt3", files, rows, "--roster=roster.csv")
     assert admitted(total(folders=["results/blatt3"])) == "open yes"
+
+
+def test_who_is_one_person_on_one_sheet_is_one_on_the_next(total, course):
+    save(course / "roster.csv", b"Matrikelnummer,Name\n008,Ida Maria Wolf\n")
+    folders = ["results/blatt3", "results/blatt4"]
+    for sheet in ("blatt3", "blatt4"):
+        files, rows = {"Ida Wolf_1": work(sheet, "bd" if sheet == "blatt3" else "a")}, [row(1, "Ida Wolf")]
+        grade_moodle(tiny_course(course, sheet), sheet, files, rows, "--roster=roster.csv")
+    decide(course, "blatt3", lambda keys: Same(keys[""], keys["008"]))
+    decide(course, "blatt4", lambda keys: Excuse(keys["008"]))
+    assert total(folders=folders) == {"008": ["Ida Wolf", "6", "excused", "6", "10", "yes"]}
+    her = Marker(course, *folders).follow("Start").choose("Join them here too")
+    assert len(her.desk.folders["blatt4"].results.standings()) == 1
+    her.outputs()
