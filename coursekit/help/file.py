@@ -2,14 +2,15 @@
 
 import hashlib
 import json
+import sys
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from coursekit.course import Course
+from coursekit.errors import CourseError
 from coursekit.files import files_in, template, write_atomically
-from coursekit.help.recording import record
 from coursekit.sandbox.guest.absent import absent_libraries
 from coursekit.sheets.answers import ANSWERS_FILE
 from coursekit.sheets.cells import read_cells
@@ -37,7 +38,7 @@ def write_help(course: Course, sheet: Sheet) -> None:
         path.unlink(missing_ok=True)  # rather none than an old one, should recording fail
         if not wants_help(course, sheet):
             return
-        recorded = record(sheet, sheet.name in course.practice)
+        recorded = _recorded(course, sheet)
     _write(path, _content(course, sheet, recorded))
 
 
@@ -61,6 +62,14 @@ def renew_links(course: Course, name: str) -> None:
 def revealed_values(course: Course, name: str) -> list[str]:
     recorded = _stored(course, name).get("recorded", {})
     return [f"`{task}`" for task, kinds in recorded.items() if "value" in kinds]
+
+
+def _recorded(course: Course, sheet: Sheet) -> dict[str, Any]:
+    if sys.platform == "win32":
+        raise CourseError("running the known answers needs Linux or macOS; on Windows, use WSL 2")
+    from coursekit.help.recording import record  # only here, so that Windows can release and build
+
+    return record(sheet, sheet.name in course.practice)
 
 
 def _stored(course: Course, name: str) -> dict[str, Any]:

@@ -1,10 +1,14 @@
 """The help files: what they hold, what they must not hold, and that they agree with the grader."""
 
 import json
+import re
 import shutil
+import subprocess
+import sys
 import time
 from contextlib import chdir
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,7 +20,7 @@ from coursekit.commands.check import check_sheet
 from coursekit.commands.release import release_one
 from coursekit.course import load_course
 from coursekit.errors import CourseError
-from coursekit.help import file as help_file
+from coursekit.help import recording
 from coursekit.help.file import help_is_stale, help_path
 from coursekit.judge import catalogue
 from coursekit.judge.model import ModelRun
@@ -200,7 +204,7 @@ def test_a_practice_sheet_without_a_stand_in_for_its_hidden_tests_is_refused(own
 def test_answers_run_again_only_after_a_change(own, monkeypatch):
     release_one(course := own(), "own")
     assert help_is_stale(course, load_sheet(own(answers=ANSWERS.replace("mean", "max")), "own"))
-    monkeypatch.setattr(help_file, "record", lambda *_: pytest.fail("it recorded again"))
+    monkeypatch.setattr(recording, "record", lambda *_: pytest.fail("it recorded again"))
     release_one(own(), "own")
     assert not help_is_stale(course, load_sheet(course, "own"))
 
@@ -208,7 +212,7 @@ def test_answers_run_again_only_after_a_change(own, monkeypatch):
 def test_a_sheet_as_we_ship_it_takes_our_recording(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "solutions/blatt1", tmp_path / "solutions/blatt1")
     shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
-    monkeypatch.setattr(help_file, "record", lambda *_: pytest.fail("it recorded again"))
+    monkeypatch.setattr(recording, "record", lambda *_: pytest.fail("it recorded again"))
     release_one(course := replace(COURSE, root=tmp_path), "blatt1")
     assert read_sheet(help_path(course, "blatt1")).tasks == read_sheet(help_path(COURSE, "blatt1")).tasks
 
@@ -225,3 +229,13 @@ def test_a_pause_of_the_machine_is_not_taken_for_an_endless_loop():
     known = catalogue.Catalogue(Answers(function="f", probes="probes = [(1,)]"), {"f": abs}, [], [])
     assert known.within_time(paused, (1,)).key == 1
     assert known.within_time(paused, (-1,)).key == "does not end"
+
+
+def test_windows_still_releases_and_builds_but_records_nothing(own, monkeypatch, capsys):
+    imports = "from coursekit.commands import build, init, new, release, update"
+    modules = subprocess.check_output([sys.executable, "-c", f"{imports}; import sys; print(*sys.modules)"])
+    assert not re.findall(rb"coursekit\.(?:judge|results|sandbox\.host)\S*", modules)
+    monkeypatch.setattr("coursekit.help.file.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("coursekit.help.file.wants_help", lambda *_: True)
+    assert release_one(own(practice=""), "own")
+    assert "released without instant help" in capsys.readouterr().out

@@ -43,7 +43,7 @@ def small(tmp_path, monkeypatch):
         save(release / path, OURS[path])
     for module in ("init", "update"):
         monkeypatch.setattr(f"coursekit.commands.{module}.template", lambda: release)
-    monkeypatch.setattr("coursekit.help.file.record", lambda *_: {})  # slow, and tested elsewhere
+    monkeypatch.setattr("coursekit.help.recording.record", lambda *_: {})  # slow, and tested elsewhere
     init(tmp_path / "kurs")
     return tmp_path / "kurs", release
 
