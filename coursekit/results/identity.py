@@ -13,6 +13,7 @@ NAMESAKES = "they have the same name or number"
 NEW_NAME = "their names are alike, and no list holds both"
 DISPUTED = "two markers have answered this differently"
 BLIND = "it was marked blind; grade it again with a download or worksheet that shows the names"
+MOST_WORDS = 12  # of a name
 
 _keys = lru_cache(maxsize=2**16)(name_keys)
 
@@ -136,13 +137,14 @@ def _sharing(mentions: Sequence[Mention], by_name: bool) -> list[list[str]]:
 
 
 def _alike(crowd: "_Crowd") -> Iterator[list[str]]:
-    """Those with a word of their names in common, unless it is a word that many have."""
+    """Those with one or two words of their names in common, unless many have the same."""
     holders = defaultdict(list)
     for root, own in crowd.members.items():
         names = (name for m in own if not m.is_group for name in m.names)
-        for word in {word for name in names for key in _keys(name) for word in key.split()}:
-            if len(word) > 2 and word.isalpha():
-                holders[word].append(root)
+        spellings = (key.split()[:MOST_WORDS] for name in names for key in _keys(name))
+        words = [[word for word in spelling if len(word) > 2 and word.isalpha()] for spelling in spellings]
+        for shared in {some for each in words for count in (1, 2) for some in combinations(each, count)}:
+            holders[shared].append(root)
     common = max(4, min(len(crowd.members) // 4, 100))
     for roots in holders.values():
         if 1 < len(roots) <= common and any(m.kind != "folder" for r in roots for m in crowd.members[r]):
