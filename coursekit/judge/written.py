@@ -7,22 +7,32 @@ from itertools import takewhile
 from coursekit.code.statements import split_cell
 from coursekit.code.stubs import code_lines, written_lines
 from coursekit.collect import Cell
+from coursekit.course import CREDITS
 from coursekit.faults import Fault
 from coursekit.results.records import TaskResult
-from coursekit.sheets.cells import SheetCell
+from coursekit.sheets.cells import SheetCell, headings
+from coursekit.sheets.credit import with_rule
 from coursekit.sheets.sheet import Sheet, Task
 
 
 def written_answer(task: Task, sheet: Sheet, cells: Sequence[Cell]) -> TaskResult:
-    """Blank only if its cell is there, untouched, and followed by no cell of the student's own."""
-    given = [written_lines(cell.public) for cell in sheet.cells]
+    """Blank only if its cell is there, untouched, and the student has added nothing around it."""
+    texts = (with_rule(cell.public, credit) for cell in sheet.cells for credit in CREDITS)
+    given = [*(written_lines(cell.public) for cell in sheet.cells), *map(written_lines, texts), set()]
+    others = {cell.grade_id for cell in sheet.cells if cell.is_solution or cell.has_points} - {task.name}
     own = [index for index, cell in enumerate(cells) if _is_copy(cell, task.cell)]
-    below = (cell for index in own for cell in takewhile(lambda c: _is_new(c, given), cells[index + 1 :]))
     touched = any(
         written_lines(cells[index].source) != written_lines(task.cell.public) or cells[index].pictures
         for index in own
     )
-    blank = task.cell.is_solution and own and not touched and not any(cell.source.strip() for cell in below)
+
+    def is_near(cell: Cell) -> bool:
+        is_heading = cell.kind == "markdown" and headings(cell.source) and written_lines(cell.source) in given
+        return not (cell.grade_id in others or is_heading)
+
+    ways = (way for index in own for way in (reversed(cells[:index]), cells[index + 1 :]))
+    added = any(written_lines(cell.source) not in given for way in ways for cell in takewhile(is_near, way))
+    blank = task.cell.is_solution and own and not touched and not added
     return TaskResult(task.name, "blank" if blank else "manual")
 
 
@@ -71,7 +81,3 @@ def is_misplaced(task: Task, sheet: Sheet, cells: Sequence[Cell]) -> bool:
 
 def _is_copy(cell: Cell, original: SheetCell) -> bool:
     return cell.grade_id == original.grade_id or bool(original.id and cell.id == original.id)
-
-
-def _is_new(cell: Cell, given: list[set[str]]) -> bool:
-    return not cell.source.strip() or not (cell.grade_id or written_lines(cell.source) in given)
