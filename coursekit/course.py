@@ -54,6 +54,10 @@ class Course:
         return self.root / "_build" / "html"
 
     @property
+    def is_online(self) -> bool:
+        return self.url.lower().startswith(("https://", "http://"))
+
+    @property
     def sheets(self) -> list[str]:
         return sorted({folder.name for folder in self._folders if self.solution(folder.name).is_file()})
 
@@ -175,7 +179,7 @@ def load_course(root: Path, with_book: bool = False) -> Course:
         root=root.resolve(),
         title=str(config.get("title") or ""),
         author=str(config.get("author") or ""),
-        url=str(settings.url),
+        url=_with_scheme(str(settings.url).strip()),
         impressum=str(settings.impressum),
         privacy=str(settings.privacy),
         published=tuple(map(str, settings.published)),
@@ -183,6 +187,11 @@ def load_course(root: Path, with_book: bool = False) -> Course:
         cpu_seconds=settings.cpu_seconds,
         credit=credit_named(settings.credit, f"{SETTINGS_FILE}: `credit`"),
     )
+
+
+def _with_scheme(address: str) -> str:
+    """As a browser takes `example.org/buch`."""
+    return f"https://{address}" if re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?(/|$)", address) else address
 
 
 def credit_named(text: str, where: str) -> Credit:

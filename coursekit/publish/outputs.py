@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coursekit.collect import Download
+from coursekit.course import SETTINGS_FILE
 from coursekit.errors import CourseError
 from coursekit.files import safe_name, write_atomically
 from coursekit.publish.feedback import FeedbackWriter
@@ -91,6 +92,8 @@ class Publisher:
                 f"this folder keeps its rule of credit, {credit}; "
                 f"--credit {results.sheet.credit} regrades it by the course's"
             )
+        if results.course.url and not results.course.is_online:
+            yield f"`url` in {SETTINGS_FILE} must start with https://; until then the feedback has no links"
         if lost_gradebook:
             yield (
                 "gradebook.db was missing and is made anew from decisions/; "

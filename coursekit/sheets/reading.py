@@ -29,8 +29,7 @@ def reading(course: Course, see: str) -> Reading | None:
     from docutils.nodes import make_id
 
     path = f"chapters/{page}.html#{make_id(section)}"
-    is_online = course.url.startswith(("https://", "http://"))
-    return Reading(text, path, f"{course.url.rstrip('/')}/{path}" if is_online else "")
+    return Reading(text, path, f"{course.url.rstrip('/')}/{path}" if course.is_online else "")
 
 
 def is_taken_out(course: Course, see: str) -> bool:
