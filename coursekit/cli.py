@@ -111,6 +111,11 @@ def _parser() -> Parser:
     review.add_argument("--marker", metavar="NAME", help="your name in the history (default: your login)")
     review.add_argument("--port", metavar="N", type=_port, default=0, help="default: a free one")
     review.add_argument("--no-browser", action="store_true", help="only print the address")
+    purge = command(
+        _purge, "delete the students' data from results folders, and keep the figures on mistakes"
+    )
+    purge.add_argument("results", metavar="RESULTS", nargs="+", type=Path, help="results folders")
+    purge.add_argument("--yes", action="store_true", help="do not ask")
     for runner in (check, grade):
         runner.add_argument(
             "--jobs", metavar="N", type=_count, help="submissions at a time (default: one per core)"
@@ -249,3 +254,9 @@ def _total(options: argparse.Namespace) -> None:
 
     rule = rule_from(options.percent, options.min_sheets, options.min_each)
     total(_course(), Order(options.results, options.out, rule, options.excuse, options.admit))
+
+
+def _purge(options: argparse.Namespace) -> None:
+    from coursekit.commands.purge import purge
+
+    purge(_course(), options.results, options.yes)

@@ -4,12 +4,13 @@ import math
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from coursekit.course import Credit
 from coursekit.files import safe_name
 from coursekit.publish.pages import template
+from coursekit.results.records import TaskResult
 from coursekit.results.standing import Counts, Standing, TaskGrade
 from coursekit.sheets.mistakes import OF_FUNCTIONS, OF_VALUES, KnownMistake, in_halves
 from coursekit.sheets.sheet import Sheet, Task
@@ -81,14 +82,21 @@ def summarise_tasks(grades: Sequence[Standing], sheet: Sheet) -> list[TaskSummar
     return summaries
 
 
-def _causes(part: TaskGrade) -> list[Cause]:
-    result, task = part.result, part.task
+def causes_of(result: TaskResult) -> list[Cause]:
+    """In words of the course's own, never of a student's."""
     if result.mistakes:
-        return [Cause(m.says, m.name, _points_left(task, m.name)) for m in result.mistakes]
+        return [Cause(mistake.says, mistake.name) for mistake in result.mistakes]
     if result.follows_from:
         return [Cause(f"Builds on a failed `{result.follows_from[0]}`")]
     fault = result.fault or (result.example and result.example.fault)
     return [Cause(FAULTS.get(fault.kind, "Ended with an error") if fault else "Another wrong result")]
+
+
+def _causes(part: TaskGrade) -> list[Cause]:
+    found = causes_of(part.result)
+    return [
+        replace(cause, points=_points_left(part.task, cause.name)) if cause.name else cause for cause in found
+    ]
 
 
 def _points_left(task: Task, mistake: str) -> float | None:

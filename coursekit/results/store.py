@@ -15,7 +15,7 @@ from coursekit.collect import Cell, File
 from coursekit.course import Credit
 from coursekit.errors import CourseError
 from coursekit.files import write_atomically
-from coursekit.results.lines import Stamp, stamp
+from coursekit.results.lines import Stamp, locked, stamp
 from coursekit.results.records import Result
 
 FORMAT = 3
@@ -66,6 +66,7 @@ class Store:
     def __init__(self, out: Path) -> None:
         self.folder = out / STATE_FOLDER
         self.worksheet = self.folder / "worksheet.csv"  # as Moodle gave it
+        self.arrivals = self.folder / "arrivals.jsonl"
         self.records: dict[str, Record] = {}  # by the name of their file
         self.damaged: set[str] = set()
         self._stamps: dict[str, Stamp] = {}
@@ -86,10 +87,10 @@ class Store:
         return self.folder / part / f"{name}.json"
 
     def save(self, name: str, record: Record) -> None:
-        _write(self.path(name), record)
+        self._write(self.path(name), _as_json(record))
 
     def save_cells(self, name: str, cells: Sequence[Cell]) -> None:
-        write_atomically(self.path(name, "cells"), msgspec.json.encode(cells))
+        self._write(self.path(name, "cells"), msgspec.json.encode(cells))
 
     def cells(self, name: str) -> tuple[Cell, ...]:
         try:
@@ -100,7 +101,7 @@ class Store:
     def keep(self, files: Sequence[File]) -> tuple[StoredFile, ...]:
         stored = tuple(StoredFile(f.name, sha256(f.data), f.modified, f.is_whole) for f in files)
         for file, entry in zip(files, stored, strict=True):
-            write_atomically(self.folder / "files" / entry.sha256, file.data)
+            self._write(self.folder / "files" / entry.sha256, file.data)
         return stored
 
     def files(self, stored: Sequence[StoredFile]) -> tuple[File, ...]:
@@ -127,7 +128,11 @@ class Store:
             raise CourseError(f"{path} is damaged; delete that file and run `course grade` again") from error
 
     def save_index(self, index: Index) -> None:
-        _write(self.folder / "index.json", index)
+        self._write(self.folder / "index.json", _as_json(index))
+
+    def _write(self, path: Path, data: bytes) -> None:
+        with locked(self.folder / "storing"):  # two commands may write the same file
+            write_atomically(path, data)
 
 
 def sha256(data: bytes) -> str:
@@ -184,5 +189,5 @@ def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
     return record | {"result": result | {"tasks": tasks, "doubts": worded(*result["doubts"])}}
 
 
-def _write(path: Path, content: Record | Index) -> None:
-    write_atomically(path, json.dumps(content, default=vars).encode())
+def _as_json(content: Record | Index) -> bytes:
+    return json.dumps(content, default=vars).encode()

@@ -1,0 +1,104 @@
+"""`course purge`: deletes the students' data from results folders, and keeps the figures on mistakes."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from coursekit.course import Course
+from coursekit.errors import CourseError
+from coursekit.files import write_atomically
+from coursekit.publish.figures import FIGURES, figures_table
+from coursekit.publish.outputs import listed
+from coursekit.results.arrivals import Arrival, Listing
+from coursekit.results.folder import open_results
+from coursekit.results.journal import DECISIONS_FOLDER
+from coursekit.results.lines import Lines, locked
+from coursekit.results.records import Result
+from coursekit.results.store import OUTPUTS, STATE_FOLDER, Store, only_grader
+
+WRITTEN = (*OUTPUTS, DECISIONS_FOLDER, "autograded", "feedback")
+LEFT_BY_A_KILL = (".*.partial", "gradebook.db-journal")
+
+
+def purge(course: Course, paths: Sequence[Path], agreed: bool) -> None:
+    named = list({out.resolve(): out for path in paths for out in _folders(path, len(paths) > 1)}.values())
+    if not (folders := [out for out in named if (out / STATE_FOLDER).is_dir()]):
+        print("There is nothing left to purge.")
+        return
+    if not agreed:
+        _ask(folders)
+    downloads = [path for out in folders for path in _downloads(out)]
+    for out in folders:
+        _purge(course, out)
+        print(f"{out}: purged; the figures on mistakes are in {out / FIGURES}")
+    beside = (path for out in folders for path in sorted(out.iterdir()) if path.name != FIGURES)
+    if left := [
+        str(path) for path in dict.fromkeys(map(Path.resolve, (*downloads, *beside))) if path.exists()
+    ]:
+        print(f"Not written by this program, so left for you to delete: {listed(left)}")
+    print("Remember the worksheets, lists of participants, admission lists, backups and your tutors' copies.")
+
+
+def _folders(path: Path, is_one_of_several: bool) -> list[Path]:
+    """`results` and `results/*` both do, even with lists lying there."""
+    candidates = [path] if _is_results(path) else sorted(filter(_is_results, path.glob("*/")))
+    if not candidates and not (is_one_of_several and path.is_file()):
+        raise CourseError(f"{path} is no folder that `course grade --out` has written; nothing was deleted")
+    return candidates
+
+
+def _is_results(path: Path) -> bool:
+    return (path / STATE_FOLDER).is_dir() or (path / FIGURES).is_file()
+
+
+def _ask(folders: Sequence[Path]) -> None:
+    print("This deletes the submissions, names, grades, feedback and all markers' decisions in")
+    print("\n".join(f"  {out}" for out in folders))
+    print("It cannot be undone. Write the admission list with `course total` first.")
+    try:
+        answer = input("Delete them? [yes/no] ")
+    except EOFError:
+        answer = ""
+    if answer.strip().casefold() not in ("yes", "y", "ja", "j"):
+        raise CourseError("nothing was deleted; answer yes, or add --yes")
+
+
+def _downloads(out: Path) -> Iterator[Path]:
+    log = Lines[Arrival | Listing](Store(out).arrivals, Arrival | Listing)
+    return (out / line.source for line in log.read() if isinstance(line, Arrival) and line.source)
+
+
+def _purge(course: Course, out: Path) -> None:
+    """The index goes first, so that after a kill the same command goes on and keeps the whole figures."""
+    store = Store(out)
+    with only_grader(out), locked(store.folder / "publishing"):
+        if (index := store.folder / "index.json").exists() or not (out / FIGURES).exists():
+            write_atomically(out / FIGURES, figures_table(*_results(course, out)))
+        with locked(store.folder / "appending"):
+            index.unlink(missing_ok=True)
+            for path in (path for pattern in (*WRITTEN, *LEFT_BY_A_KILL) for path in out.glob(pattern)):
+                _delete(path)
+            for empty in (*out.glob("source/*/"), out / "source"):
+                with suppress(OSError):
+                    empty.rmdir()
+            _delete(store.folder)
+
+
+def _results(course: Course, out: Path) -> tuple[str, list[Result]]:
+    try:
+        results = open_results(course, out)
+    except CourseError:  # years later, the sheet may have changed or gone
+        (store := Store(out)).read_records()
+        by_age = sorted(store.records, key=lambda name: store.path(name).stat().st_mtime_ns)
+        latest = {r.lms_id or r.student: r.result for name in by_age if (r := store.records[name]).student}
+        return out.resolve().name, list(latest.values())
+    counted = (s for s in results.standings().values() if not (s.removed or s.is_echo))
+    return results.sheet.name, [standing.result for standing in counted]
+
+
+def _delete(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink()
