@@ -84,7 +84,7 @@ def grade(course: Course, order: Order) -> None:
             published = Publisher(results).refresh(remarks)
             graded_now = sum(g.version.record in batch.graded for g in published.grades if g.version)
             print("\n".join(summary(results, published, graded_now)))
-            _finish(results, published, {*results.index.confirming} - present | confirmed.keys)
+            _finish(results, published, present, confirmed.keys)
     batch.raise_if_the_machine_failed()
 
 
@@ -153,7 +153,10 @@ def _begin(results: Results, credit: Credit, confined: bool) -> None:
     results.save_index(credit=credit, sheet_hash=current, tasks=task_points(sheet), confined=confined)
 
 
-def _finish(results: Results, published: Publication, confirming: set[str]) -> None:
+def _finish(results: Results, published: Publication, present: set[str], named: set[str]) -> None:
+    """A `--confirm` is fresh again once her download has been graded without it."""
+    here = (s.person.keys for s in results.standings().values() if s.person.keys & present)
+    confirming = {*results.index.confirming}.difference(*here) | named
     shown = {g.person.key: (g.file, tuple(q.id for q in g.questions)) for g in published.grades}
     points = {grade.student: grade.points for grade in published.grades}
     results.save_index(points=points, shown=shown, confirming=tuple(sorted(confirming)))

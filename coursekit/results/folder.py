@@ -26,7 +26,6 @@ from coursekit.results.decisions import (
     Action,
     Add,
     Choose,
-    Clock,
     Decision,
     Group,
     Points,
@@ -78,7 +77,7 @@ class Results:
     def __init__(self, course: Course, sheet: Sheet, out: Path, index: Index) -> None:
         self.course, self.sheet, self.out, self.index = course, sheet, out, index
         self.store, self.journal = Store(out), Journal(out, sheet.name)
-        self.log = Lines[Arrival | Listing](self.store.folder / "arrivals.jsonl", Arrival | Listing)
+        self.log = Lines[Arrival | Listing](self.store.arrivals, Arrival | Listing)
         self.accounts, self.listings = accounts_of(()), listings_of(())
         self.mentions: list[Mention] = []
         self.added: list[Arrival] = []
@@ -263,7 +262,7 @@ class Results:
             if not old[name].digest:
                 self.store.save_cells(name, migration.formgraders_cells(self.out, self.sheet.name, old[name]))
         if accepts := [accept for a in arrivals for accept in migration.confirmations(a, old[a.record])]:
-            self.journal.append(accepts, login_name(), "confirmed with an earlier version", {})
+            self.journal.take_over(accepts, "confirmed with an earlier version")
         if arrivals:
             listed = [] if known else migration.participants(self.out, self.sheet.name, arrivals)
             self.note([*listed, *arrivals])
@@ -276,9 +275,11 @@ class Results:
                 if carried := entered.steps_besides(self.journal.steps):
                     self.journal.read(carried)
                 if entered.changed:
-                    seen: Clock = entered.clock
-                    why = "entered in the formgrader"
-                    entered.done(self.journal.append(list(entered.actions()), login_name(), why, seen))
+                    actions, why = list(entered.actions()), "entered in the formgrader"
+                    if entered.shown:
+                        entered.done(self.journal.append(actions, login_name(), why, entered.clock))
+                    else:
+                        entered.done(self.journal.take_over(actions, why))
 
     def _compute(self, found: bool) -> None:
         for key in self.journal.steps.keys() - self._each.keys():

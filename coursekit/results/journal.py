@@ -14,7 +14,9 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from coursekit.results.decisions import Action, Clock, Step
+import msgspec
+
+from coursekit.results.decisions import TAKEN_OVER, Action, Clock, Step
 from coursekit.results.lines import Lines, Stamp, locked, stamp
 from coursekit.results.store import STATE_FOLDER
 
@@ -54,11 +56,18 @@ class Journal:
         """`seen` is what the marker knew: a step that has come in since is not overruled."""
         with locked(self.state / "appending"):
             self._read()
-            log, now = self._own_log(by), datetime.now().astimezone().replace(microsecond=0)
+            log = self._own_log(by)
             number = self.clock.get(log, 0) + 1
-            step = Step(secrets.token_hex(6), now, by, self.sheet, tuple(actions), log, number, seen, why)
+            step = Step(secrets.token_hex(6), _now(), by, self.sheet, tuple(actions), log, number, seen, why)
             self._read([step])
         return step
+
+    def take_over(self, actions: Sequence[Action], why: str) -> Step:
+        """Decisions of formats 1 and 2. They become the same step in every copy that holds them."""
+        mark = hashlib.sha256(b"\n".join(sorted(map(msgspec.json.encode, actions)))).hexdigest()[:12]
+        step = Step(mark, _now(), login_name(), self.sheet, tuple(actions), f"{TAKEN_OVER}{mark}", 1, {}, why)
+        self.read([step])
+        return self.steps[mark]
 
     def _read(self, more: Iterable[Step] = ()) -> None:
         files = [self._file(path) for path in self._paths()]
@@ -99,6 +108,10 @@ class Journal:
             birthmark.touch()
         copy = repr((marker, platform.node(), str(self.state.resolve()), stamp(birthmark)))
         return f"{_plain(marker)[:40]}-{hashlib.sha256(copy.encode(errors='replace')).hexdigest()[:8]}"
+
+
+def _now() -> datetime:
+    return datetime.now().astimezone().replace(microsecond=0)
 
 
 def _plain(name: str) -> str:

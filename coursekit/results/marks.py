@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from coursekit.results.decisions import (
+    TAKEN_OVER,
     A_co,
     Accept,
     Action,
@@ -137,7 +138,9 @@ class Marking:
         names = {
             name for doubt in result.doubts for q in [_asked(doubt, result.name)] for name in (q.id, q.text)
         }
-        accepts = [d for d in self.accepts if names.intersection(d.action.questions)]
+        # In formats 1 and 2, any mark overruled a confirmation.
+        recent = (d for d in self.accepts if not d.step.log.startswith(TAKEN_OVER))
+        accepts = [d for d in recent if names.intersection(d.action.questions)]
         said: list[Decision[Action]] = [*own, *accepts]
         words = last_words(said)
         marks = [d for d in own if d in words and d.action.points not in (None, result.points)]

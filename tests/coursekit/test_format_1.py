@@ -1,11 +1,6 @@
 """What the release of format 1 writes, with its own code, opens whole and keeps its rule of credit."""
 
-import io
-import os
 import sqlite3
-import subprocess
-import sys
-import tarfile
 from contextlib import closing
 
 import pytest
@@ -13,11 +8,11 @@ import pytest
 from coursekit.course import load_course
 from coursekit.sheets.credit import SENTENCES
 from coursekit.sheets.release import is_stale
-from tests.coursekit.grading import ROOT, Results, assert_refused, built_on_task_1, grade, run, save, solved
+from tests.coursekit.grading import Results, assert_refused, built_on_task_1, grade, run, save, solved
 from tests.coursekit.lms.made_up_lms import WORKSHEET, as_csv, read_csv, row, tiny_course, work
+from tests.coursekit.releases import FORMAT_1, release_of
 from tests.coursekit.test_tutor import CASES, SWAPPED, UNTOUCHED
 
-RELEASE = "754a88e"
 COHORT = {
     "swapped": built_on_task_1(count_outcomes=SWAPPED),
     "untouched": built_on_task_1(count_outcomes=UNTOUCHED),
@@ -30,18 +25,7 @@ COHORT = {
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
     """Runs the released `course` command."""
-    folder = tmp_path_factory.mktemp("release")
-    archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASE], capture_output=True)
-    if archive.returncode and not os.environ.get("CI"):
-        pytest.skip("needs the repository's history")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
-
-    def course(cwd, *arguments):
-        command = [sys.executable, "-m", "coursekit", *arguments]
-        subprocess.run(command, cwd=cwd, env=os.environ | {"PYTHONPATH": str(folder)}, check=True)
-
-    return course
+    return release_of(FORMAT_1, tmp_path_factory.mktemp("release"))
 
 
 @pytest.fixture

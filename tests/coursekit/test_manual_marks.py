@@ -85,9 +85,10 @@ def mark_in_formgrader(page, server):
     page.goto(f"{server['url']}formgrader/submissions/{own}/?index=0", wait_until="networkidle")
     expect(page.get_by_text("Darum.")).to_be_visible()
     assert page.evaluate("window.hacked") is None
-    for field, text in (("#double", "0.5"), ("#why", "2"), ("#a-comment", "Fast <b>richtig</b>.")):
+    for field, text in (("#double", "0,5"), ("#why", "2"), ("#a-comment", "Fast <b>richtig</b>.")):
         with page.expect_response(lambda response: response.request.method == "PUT"):
-            page.fill(field, text)
+            page.locator(field).focus()
+            page.keyboard.type(text)
             page.locator(field).blur()
 
 
