@@ -28,6 +28,10 @@ def filled_in(course: Course, sheet: str, answers: Mapping[str, str]) -> dict[st
     return notebook
 
 
+def has_mistakes(number: int) -> bool:
+    return number % 3 == 2
+
+
 def made_up_cohort(course: Course, sheet: Sheet, size: int) -> Iterator[dict[str, Any]]:
     """Distinct notebooks in mixed styles; every third has one or two mistakes."""
     rng = random.Random(0)
@@ -36,7 +40,7 @@ def made_up_cohort(course: Course, sheet: Sheet, size: int) -> Iterator[dict[str
         answers = {
             task.answer_cells[-1].grade_id: rng.choice(task.answers.right_answers).code for task in tasks
         }
-        for task in rng.sample(tasks, rng.randint(1, 2)) if number % 3 == 2 else ():
+        for task in rng.sample(tasks, rng.randint(1, 2)) if has_mistakes(number) else ():
             answers[task.answer_cells[-1].grade_id] = rng.choice(task.answers.wrong_answers[:4]).code
         marked = {cell: f"# Ausgedachte Abgabe {number}\n{code}" for cell, code in answers.items()}
         yield filled_in(course, sheet.name, marked)
