@@ -15,6 +15,7 @@ from coursekit.results.folder import open_results
 from coursekit.results.journal import DECISIONS_FOLDER
 from coursekit.results.lines import Lines, locked
 from coursekit.results.records import Result
+from coursekit.results.semester import folders_in
 from coursekit.results.store import OUTPUTS, STATE_FOLDER, Store, only_grader
 
 WRITTEN = (*OUTPUTS, DECISIONS_FOLDER, "autograded", "feedback")
@@ -22,7 +23,12 @@ LEFT_BY_A_KILL = (".*.partial", "gradebook.db-journal")
 
 
 def purge(course: Course, paths: Sequence[Path], agreed: bool) -> None:
-    named = list({out.resolve(): out for path in paths for out in _folders(path, len(paths) > 1)}.values())
+    named = folders_in(paths, (STATE_FOLDER, FIGURES))
+    for out in named:
+        if not ((out / STATE_FOLDER).is_dir() or (out / FIGURES).is_file()):
+            raise CourseError(
+                f"{out} is no folder that `course grade --out` has written; nothing was deleted"
+            )
     if not (folders := [out for out in named if (out / STATE_FOLDER).is_dir()]):
         print("There is nothing left to purge.")
         return
@@ -38,18 +44,6 @@ def purge(course: Course, paths: Sequence[Path], agreed: bool) -> None:
     ]:
         print(f"Not written by this program, so left for you to delete: {listed(left)}")
     print("Remember the worksheets, lists of participants, admission lists, backups and your tutors' copies.")
-
-
-def _folders(path: Path, is_one_of_several: bool) -> list[Path]:
-    """`results` and `results/*` both do, even with lists lying there."""
-    candidates = [path] if _is_results(path) else sorted(filter(_is_results, path.glob("*/")))
-    if not candidates and not (is_one_of_several and path.is_file()):
-        raise CourseError(f"{path} is no folder that `course grade --out` has written; nothing was deleted")
-    return candidates
-
-
-def _is_results(path: Path) -> bool:
-    return (path / STATE_FOLDER).is_dir() or (path / FIGURES).is_file()
 
 
 def _ask(folders: Sequence[Path]) -> None:

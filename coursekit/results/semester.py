@@ -33,16 +33,23 @@ class Semester:
     unsure: tuple[Unsure, ...]
 
 
-def open_all(course: Course, given: Sequence[Path]) -> list[Results]:
-    """Each once, in the sheets' order. `results` and `results/*` both do, even with lists lying there."""
+def folders_in(given: Sequence[Path], signs: Sequence[str] = (STATE_FOLDER,)) -> list[Path]:
+    """Each once. `results` and `results/*` both do, even with lists lying there."""
+
+    def has_sign(path: Path) -> bool:
+        return any((path / sign).exists() for sign in signs)
+
     paths = []
     for path in given:
-        inner = [] if (path / STATE_FOLDER).is_dir() else sorted(path.glob(f"*/{STATE_FOLDER}"))
+        inner = [] if has_sign(path) else sorted(filter(has_sign, path.glob("*/")))
         is_list = path.is_file() and path.suffix.lower() in (".xlsx", ".csv") and len(given) > 1
-        paths += [state.parent for state in inner] or ([] if is_list else [path])
-    folders = [
-        open_results(course, path) for path in {path.resolve(): path for path in paths or given}.values()
-    ]
+        paths += inner or ([] if is_list else [path])
+    return list({path.resolve(): path for path in paths or given}.values())
+
+
+def open_all(course: Course, given: Sequence[Path]) -> list[Results]:
+    """In the sheets' order."""
+    folders = [open_results(course, path) for path in folders_in(given)]
     return sorted(folders, key=lambda f: re.sub("[0-9]+", lambda digits: digits[0].zfill(9), f.sheet.name))
 
 
