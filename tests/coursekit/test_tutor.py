@@ -1,15 +1,12 @@
 """Imperfect work under `credit: tutor`: its points and its feedback. All submissions are made up."""
 
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from coursekit.course import load_course
 from coursekit.sheets.credit import SENTENCES
 from coursekit.sheets.leaks import find_leaks
 from tests.coursekit.grading import ANSWERS, ROOT, built_on_task_1, grade, make_course, solved, with_cells
-from tests.coursekit.test_stock_nbgrader import SCORES
+from tools.stock import stock_scores
 
 
 def function(head, body):
@@ -348,9 +345,7 @@ def test_nothing_of_the_models_code_is_shown(results):
 def test_feedback_report_and_formgrader_go_by_the_same_rule(results):
     assert SENTENCES["tutor"] in results.feedback("right")
     assert "Credit per mistake" in (results.out / "report.html").read_text()
-    with closing(sqlite3.connect(results.out / "gradebook.db")) as db:
-        stored = {(student, task): points for student, task, points in db.execute(SCORES, ["blatt1"])}
-    assert stored == {
+    assert stock_scores(results.out, "blatt1") == {
         (name, task): points for name in results.rows for task, points in results.scores(name).items()
     }
 
