@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from jupyter_book.sphinx import build_sphinx
+from sphinx.util.console import color_terminal, nocolor
 
 from coursekit.contents import CONTENTS_FILE, read_contents
 from coursekit.course import SETTINGS_FILE, Course
@@ -25,6 +26,8 @@ def _run_sphinx(course: Course, site: Path, **overrides: Any) -> Path:
     if not toc.is_file():
         raise CourseError(f"there is no {toc.name} in {course.root}; it lists the book's pages")
     read_contents(course.root)  # names a fault in one line
+    if not color_terminal():
+        nocolor()
     failure = build_sphinx(
         course.root,
         site,

@@ -1,5 +1,6 @@
 """Grades whatever a results folder holds that has no current result."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -24,6 +25,7 @@ from coursekit.results.versions import OUR_FAULT
 from coursekit.sandbox.host.sandbox import Sandbox
 
 tqdm.monitor_interval = 0  # its thread would not survive the forks
+tqdm.set_lock(threading.RLock())  # its own would start a helper process, on macOS and from Python 3.14 on
 
 Graded = tuple[Result, Sequence[Cell], Sequence[Sequence[File]]]  # and the versions that were passed over
 

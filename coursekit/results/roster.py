@@ -113,8 +113,9 @@ def _with_distinct_labels(mentions: Iterable[Mention]) -> Iterator[Mention]:
     """A label names a row and a feedback page, so only a person's own row and account may share one."""
     taken: dict[str, list[Mention]] = defaultdict(list)
     for mention in sorted(mentions, key=lambda m: (m.kind == "list", m.kind == "folder", not m.is_account)):
-        rivals = [other for other in taken[mention.label] if other.key not in mention.links]
-        taken[mention.label].append(mention)
+        same = taken[mention.label.casefold()]  # as macOS and Windows compare the names of files
+        rivals = [other for other in same if other.key not in mention.links]
+        same.append(mention)
         yield replace(mention, label=f"{mention.label} ({len(rivals) + 1})") if rivals else mention
 
 

@@ -84,7 +84,12 @@ def built(tmp_path_factory):
     foreign.write_text(json.dumps({"argv": ["false"], "display_name": "Other", "language": "python"}))
     course.configure()
     store(write_notebook(course.root / "chapters/netz.ipynb", "# Netz", code(TRAINING)), "Gespeichert")
-    store(write_notebook(course.root / "chapters/daten.ipynb", "# Daten", code(READING)), "Alte Daten")
+    store(
+        write_notebook(
+            course.root / "chapters/daten.ipynb", "# Daten\n\nZum [Ziel](kapitel.ipynb)", code(READING)
+        ),
+        "Alte Daten",
+    )
     course.list_pages("chapters/kapitel", "chapters/netz", "chapters/daten")
     result = course.build()
     assert result.returncode == 0, result.stderr
@@ -197,10 +202,11 @@ def test_changed_code_that_needs_a_missing_tensorflow_says_so(course):
 
 def test_a_page_taken_out_of_the_toc_leaves_the_site(course):
     (course.root / "chapters/neu.md").write_text("# Neu\n")
-    course.list_pages("chapters/neu")
+    course.list_pages("chapters/neu", "chapters/daten")
     result = course.build()
     assert result.returncode == 0, result.stderr
     assert [name for name, content in course.files().items() if b"Das Resultat" in content] == []
+    assert read_html(course.site / "chapters/daten.html").article.p.decode_contents() == "Zum Ziel"
 
 
 def test_a_warning_fails_the_build_every_time(course):
