@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 
 from coursekit.commands.grade import Order, grade
 from coursekit.course import load_course
+from coursekit.judge.grader import Grader
 from coursekit.judge.written import written_answer
 from coursekit.publish.outputs import Publisher
 from coursekit.results.decisions import Comment, Points
@@ -36,21 +37,11 @@ ERIKA, MAX = "Erika Muster_11", "Max Beispiel_12"
 
 @dataclass(frozen=True)
 class Reader:
-    """Stands in for the grader, its prepared sheet, and an examination."""
+    """Stands in for a prepared sheet, and for an examination."""
 
     sheet: object
     credit: str = "all-or-nothing"
     cells: tuple = ()
-
-    @property
-    def prepared(self):
-        return self
-
-    def giving(self, credit):
-        return replace(self, credit=credit)
-
-    def run(self, jobs):
-        return ((key, job(None)) for key, job in jobs)
 
     def results(self, tasks):
         return tuple(self._tested(t) if t.step else written_answer(t, self.sheet, self.cells) for t in tasks)
@@ -67,8 +58,9 @@ class Reader:
 def without_sandbox(monkeypatch):
     @contextmanager
     def open_grader(course, sheet, *_):
-        yield Reader(sheet)
+        yield Grader(Reader(sheet), (), course.root)
 
+    monkeypatch.setattr(Grader, "run", lambda _, jobs: ((key, job(None)) for key, job in jobs))
     monkeypatch.setattr("coursekit.commands.grade.open_grader", open_grader)
     monkeypatch.setattr(
         "coursekit.judge.submission.Examination", lambda reader, _, cells, *__: replace(reader, cells=cells)
