@@ -12,6 +12,7 @@ from coursekit.errors import CourseError
 from coursekit.files import write_atomically
 from coursekit.lms.table import read_table
 from coursekit.lms.worksheet import has_work
+from coursekit.publish.figures import FIGURES
 from coursekit.publish.outputs import listed
 from coursekit.results.folder import Results
 from coursekit.results.roster import row_key
@@ -34,6 +35,7 @@ class Order:
 
 def total(course: Course, order: Order) -> None:
     _check_out(order.out)
+    _refuse_emptied(order.results)
     folders = open_all(course, order.results)
     admission = admission_list(folders, order.rule)
     if order.excuse or order.admit:
@@ -52,6 +54,17 @@ def _check_out(out: Path) -> None:
         path.name in WRITTEN_BY_GRADE and (path.parent / STATE_FOLDER).is_dir()
     ):
         raise CourseError(f"--out {out} belongs to a sheet's results; choose another name")
+
+
+def _refuse_emptied(given: Sequence[Path]) -> None:
+    """To pass over a purged sheet, or a copy without its hidden folder, would change who is admitted."""
+    parents = (path for path in given if not (path / STATE_FOLDER).is_dir())
+    for output in (o for path in parents for name in (FIGURES, "grades.csv") for o in path.glob(f"*/{name}")):
+        if not (output.parent / STATE_FOLDER).is_dir():
+            raise CourseError(
+                f"{output.parent} is purged, or has lost its {STATE_FOLDER}/; "
+                "grade it again, or name the other folders one by one"
+            )
 
 
 def _record(order: Order, folders: dict[str, Results], admission: AdmissionList) -> None:

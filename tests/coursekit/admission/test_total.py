@@ -194,3 +194,9 @@ def test_who_is_one_person_on_one_sheet_is_one_on_the_next(total, course):
     her = Marker(course, *folders).follow("Start").choose("Join them here too")
     assert len(her.desk.folders["blatt4"].results.standings()) == 1
     her.outputs()
+
+
+def test_a_purged_sheet_is_not_passed_over(course, capsys):
+    assert main(["purge", "results/blatt2", "--yes"]) == 0
+    assert main(["total", "results", "--out", "list.csv"]) == 1
+    assert "blatt2 is purged" in capsys.readouterr().err
