@@ -25,6 +25,11 @@ SIGNATURE = re.compile(
 NUMPY_CHANGED = re.compile(
     r"removed|deprecated|NumPy \d|truth value of an empty array|'tostring'", re.IGNORECASE
 )
+# From 2.4 on, which only Python 3.15 gets here, it words these like ordinary mistakes.
+HAS_LATE_NUMPY = np.lib.NumpyVersion(np.__version__) >= "2.4.0"
+LATE_NUMPY_CHANGED = re.compile(
+    r"only 0-dimensional arrays|array element with a sequence|no attribute '(ptp|itemset|newbyteorder)'"
+)
 
 
 def version_doubt(fault: Fault, script: Script, imported: Collection[str]) -> str:
@@ -33,7 +38,7 @@ def version_doubt(fault: Fault, script: Script, imported: Collection[str]) -> st
         blocks = [s.text for s in script.statements if s.error == fault]
         texts = [without_magics(script.sources.get(fault.cell, "")), *blocks]
         return "newer-python" if any(map(_is_newer_syntax, texts)) else ""
-    if NUMPY_CHANGED.search(fault.message):
+    if NUMPY_CHANGED.search(fault.message) or (HAS_LATE_NUMPY and LATE_NUMPY_CHANGED.search(fault.message)):
         return "older-numpy"
     modules = sorted(sys.stdlib_module_names & {*imported, *_imported_by(script)})
     if missing := MISSING.search(fault.message):

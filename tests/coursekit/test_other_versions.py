@@ -65,7 +65,10 @@ def verdict(results, name):
 
 @pytest.mark.parametrize("name", DEPRECATED)
 def test_what_numpy_2_0_only_warns_of_earns_its_points(results, name):
-    assert verdict(results, name) == ("ok", set(), "")
+    if sys.version_info < (3, 15):
+        assert verdict(results, name) == ("ok", set(), "")
+    else:  # it has no NumPy that still runs them
+        assert "may need an older NumPy" in results.rows[name]["note"]
 
 
 @pytest.mark.parametrize("name", OLDER_NUMPY)
