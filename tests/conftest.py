@@ -1,4 +1,4 @@
-"""One Chromium for all tests, and their order."""
+"""One Chromium for all tests, their order, and no runtime for the browser in the sites that they build."""
 
 import os
 import shutil
@@ -14,6 +14,8 @@ CHROMIUM_NAMES = [
     "google-chrome",
     "google-chrome-stable",
 ]
+
+os.environ["COURSE_BROWSER"] = "off"  # tests/book/browser turns it on
 
 
 def pytest_collection_modifyitems(items):

@@ -16,10 +16,15 @@ FIXED_TIME = (2020, 1, 1, 0, 0, 0)
 
 
 def write_archive(path: Path, chapters: Mapping[str, NotebookNode], extras: Mapping[str, Path]) -> None:
-    """Write the ZIP, byte for byte the same each time. `extras` maps names in it to the course's files."""
+    """`extras` maps names in the ZIP to the course's files."""
+    write_zip(path, ((f"{NAME}/{name}", content) for name, content in _entries(chapters, extras)))
+
+
+def write_zip(path: Path, entries: Iterable[tuple[str, bytes]]) -> None:
+    """Byte for byte the same each time."""
     with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
-        for name, content in sorted(_entries(chapters, extras)):
-            entry = zipfile.ZipInfo(f"{NAME}/{name}", FIXED_TIME)
+        for name, content in sorted(entries):
+            entry = zipfile.ZipInfo(name, FIXED_TIME)
             entry.external_attr = 0o100644 << 16
             archive.writestr(
                 entry, content, zipfile.ZIP_STORED if name.endswith(".npz") else zipfile.ZIP_DEFLATED

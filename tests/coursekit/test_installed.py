@@ -44,7 +44,7 @@ def install(wheel, folder):
     subprocess.run([*PIP, *into, "install", "--ignore-installed", *OFFLINE, wheel], check=True)
 
     def course(cwd, *arguments):
-        not_activated = {"PATH": os.defpath, "HOME": str(folder)}
+        not_activated = {"PATH": os.defpath, "HOME": str(folder), "COURSE_BROWSER": "off"}
         done = subprocess.run(
             [folder / "bin/course", *arguments], cwd=cwd, env=not_activated, capture_output=True, text=True
         )
