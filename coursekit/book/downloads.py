@@ -30,6 +30,7 @@ from coursekit.errors import CourseError
 from coursekit.files import files_in
 from coursekit.sheets.credit import SENTENCES, credit_for, stated_rule
 from coursekit.sheets.leaks import find_leaks
+from coursekit.sheets.practice import gives_verdict
 
 ZIP_FILE = f"{NAME}.zip"
 ALREADY_UNPACKED = "*Sie lesen diese Seite gerade im Kurspaket, haben es also schon heruntergeladen.*"
@@ -164,6 +165,12 @@ def _write_downloads(app: Sphinx, error: Exception | None) -> None:
     for leak in find_leaks(course, files):  # as after trying a solution out in exercises/
         logger.warning("exercises/: %s, so the site has no sheets; run `course release`", leak)
         files = []
+    for name in (sheet.name for sheet in sheets if sheet.name not in course.practice):
+        if gives_verdict(course.exercise(name)):  # `course build` has seen to that, but not `jupyter-book`
+            logger.warning(
+                "exercises/%s reveals its verdict, so the site has no sheets; run `course release`", name
+            )
+            files = []
     _offers[app].write(Path(app.outdir), with_sheets=bool(files))
     files += [
         path for path in files_in(course.root / "chapters") if path.suffix not in app.config.source_suffix

@@ -53,8 +53,8 @@ def diagnose(sheet: Sheet, task: Task, namespace: dict[str, Any], large: bool = 
     if len(seen) < len(inputs):
         return replace(found, example=example or Example(_call(task, recorded, len(seen)), never_ends=True))
     names = ["leftover-state"] if not watch.ran_out and keeps_state else _names(recorded, seen)
-    if not (example or names):
-        return found
+    if found.library or not (example or names):  # as in the grader, a library's mistakes are not hers
+        return replace(found, example=example)
     found = replace(found, example=example or Example(problem=CHANGED_ARGUMENTS), overflowed=watch.overflowed)
     for earlier in sheet.tasks[: sheet.tasks.index(task)]:
         is_used = getattr(namespace.get(earlier.answer), "__code__", None) in watch.called

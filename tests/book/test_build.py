@@ -219,9 +219,13 @@ def test_a_warning_fails_the_build_every_time(course):
 
 def test_a_solution_left_in_a_released_sheet_is_not_handed_out(course):
     shutil.copy(course.root / "solutions/eins/eins.ipynb", course.root / "exercises/eins/eins-Copy1.ipynb")
+    write_notebook(
+        course.root / "exercises/eins/eins.ipynb", "# Eins", code("selfcheck.verdict('eins', 'a')")
+    )
     result = course.build()
     assert result.returncode != 0
     assert "eins-Copy1.ipynb holds" in result.stderr
+    assert "exercises/eins reveals its verdict" in result.stderr
     assert not any(b"geheimer_wert" in content for content in course.files().values())
 
 

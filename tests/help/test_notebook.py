@@ -87,6 +87,14 @@ def test_a_function_that_hangs_on_a_recorded_input_does_not_hang_the_help(studen
     assert "Ihr Ergebnis: 7" in output.text
 
 
+def test_a_librarys_mistake_is_not_named_as_hers(student):
+    text = student.answer(
+        "recall", "import evalkit\ndef recall(t, p):\n    return evalkit.precision(t, p)"
+    ).text
+    assert "ruft evalkit auf" in text
+    assert "berechnet die Precision" not in text
+
+
 def test_her_own_cells_keep_their_traceback(student):
     assert "Traceback" in student.run("recall(1 / 0, 2)").text
 
