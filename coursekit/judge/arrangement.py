@@ -14,6 +14,7 @@ class Placed:
     original: SheetCell | None = None  # None for a cell that she has added
     handed_in: str = ""  # her text in that place
     is_marked: bool = False  # by its grade_id, which is all that nbgrader goes by
+    ran_clean: bool = False  # by her stored outputs
 
     @property
     def is_test(self) -> bool:
@@ -50,7 +51,7 @@ def arranged(originals: Sequence[SheetCell], cells: Sequence[Cell]) -> list[Plac
         own = at.get(position)
         if (own.kind if own and own.grade_id else cell.kind) == "code" and not (own and own.is_skipped):
             source = own.source if own and own.is_locked else cell.source
-            placed.append(Placed(source, own, cell.source, bool(cell.grade_id)))
+            placed.append(Placed(source, own, cell.source, bool(cell.grade_id), cell.ran_clean))
     return [each for each in placed if each.source.strip() or each.is_test]
 
 

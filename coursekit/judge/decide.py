@@ -107,7 +107,7 @@ def _given(attempt: Evidence, points: float) -> float:
 def _overrules(in_order: Evidence, case: Case) -> bool:
     """It can only take points: the student's code could have forged it."""
     is_less = _given(in_order, case.points) < _given(case.own, case.points)
-    is_as_in_nbgrader = {*in_order.doubts} <= {doubt("warning")}
+    is_as_in_nbgrader = {*in_order.doubts} <= {doubt("warning"), doubt("passed-before")}
     return is_less and is_as_in_nbgrader and not in_order.is_untidy
 
 

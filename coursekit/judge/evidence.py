@@ -45,6 +45,7 @@ class Evidence:
     assessment: Assessment = Assessment()
     cpu_seconds: float = 0.0
     is_untidy: bool = False  # it failed from top to bottom for a reason that the sheet forgives
+    is_final: bool = False  # it fails from top to bottom, and no other way to run it would tell more
 
     @property
     def is_worthless(self) -> bool:

@@ -22,7 +22,7 @@ from coursekit.judge.functions import assess_function
 from coursekit.judge.in_order import InOrder
 from coursekit.judge.replay import Replay
 from coursekit.judge.values import Ways, Work, assess_value, readings
-from coursekit.judge.written import position_of, task_of_line, written_answer
+from coursekit.judge.written import is_misplaced, position_of, task_of_line, written_answer
 from coursekit.results.doubts import Doubt, doubt
 from coursekit.results.records import TaskResult
 from coursekit.sandbox.host.sandbox import Sandbox
@@ -108,6 +108,8 @@ class Examination:
             return not self._is_handed_in(task)
         if task.step in self.inside:
             return in_order.passed or not (in_order.is_untidy or task.name in self.catalogues)
+        if in_order.is_final and not is_misplaced(task, self.sheet, self.cells):
+            return True
         return not (in_order.passed or in_order.score or self.prepared.forgives)
 
     def _is_handed_in(self, task: Task) -> bool:

@@ -46,14 +46,16 @@ class InOrder:
             doubts += [doubt("forbidden")] * ran.was_refused
             return replace(found, passed=True, doubts=(*doubts, *self._deleted))
         if self._is_blank:
-            return replace(found, is_blank=True)
-        fault = self._fault
+            has_added = any(not each.cell.original for each in self.notebook)
+            return replace(found, is_blank=True, is_final=not has_added)
+        fault, doubts = self._fault, tuple(dict.fromkeys(self._doubts()))
         return replace(
             found,
             fault=fault,
-            doubts=tuple(dict.fromkeys(self._doubts())),
+            doubts=doubts,
             assessment=Assessment(example=None if fault else self._failing_line),
             is_untidy=forgives and self._is_untidy,
+            is_final=not (fault or doubts or self._is_untidy),
         )
 
     @property
@@ -143,6 +145,8 @@ class InOrder:
             yield doubt("forbidden")
         if not (self.test.ran.fault or passes(self.test.ran, self.sheet.nbgrader)):
             yield doubt("warning")
+        if self.test.cell.ran_clean and not self._fault and self._failing_line:
+            yield doubt("passed-before")
         if self.is_untried:
             yield doubt("untried")
         for each in (self.test, *self.failed_above):

@@ -13,7 +13,17 @@ from coursekit.commands.release import release
 from coursekit.course import load_course
 from coursekit.errors import CourseError
 from coursekit.sheets.sheet import load_sheet
-from tests.coursekit.grading import answer, code, grade, graded, markdown, notebook_of, save, with_cells
+from tests.coursekit.grading import (
+    answer,
+    cell_named,
+    code,
+    grade,
+    graded,
+    markdown,
+    notebook_of,
+    save,
+    with_cells,
+)
 from tests.coursekit.own_sheet import DOUBLE, TEST, own_course, solution
 from tests.coursekit.test_stock_nbgrader import nbgrader
 from tools.cohort import filled_in
@@ -52,7 +62,7 @@ def python(tmp_path_factory):
     return styled(tmp_path_factory.mktemp("course"), "python", ["right1", "wrong1", "odd", "blank"])
 
 
-@pytest.mark.parametrize("style", ["plain", "data", "database", "kernel", "frameworks"])
+@pytest.mark.parametrize("style", ["plain", "data", "database", "kernel", "frameworks", "habits"])
 def test_right_answers_pass_and_wrong_ones_fail(tmp_path, style):
     assert_as_labelled(styled(tmp_path, style), style)
 
@@ -122,6 +132,8 @@ def mixed(tmp_path_factory):
     bare["cells"] = [
         code(cell["source"]) for cell in bare["cells"] if "assert" not in "".join(cell["source"])
     ]
+    stale = handed_in(a="def double(x):\n    return x")
+    cell_named(stale, "double")["execution_count"] = 4
     slow = "import time\nend = time.process_time() + 0.5\nwhile time.process_time() < end: pass"
     with socket.create_server(("127.0.0.1", 0)) as listener:
         submissions = {
@@ -137,6 +149,7 @@ def mixed(tmp_path_factory):
             "slow": handed_in(a="def double(x):\n    exec(" + repr(slow) + ")\n    return 2 * x"),
             "below": with_cells(handed_in("", ""), ROOT, "def double(x):\n    return 2 * x"),
             "bare": bare,
+            "stale": stale,
         }
         return grade(folder, submissions, sheet="own")
 
@@ -173,6 +186,11 @@ def test_a_cell_has_nbgraders_time_and_a_fatal_one_costs_only_itself(mixed):
 def test_an_untidy_notebook_keeps_the_points_of_earlier_releases_but_not_in_silence(mixed):
     assert mixed.lost("below") == set()
     assert mixed.rows["below"]["note"].count("would give 0 points") == 2
+
+
+def test_a_visible_test_that_passed_on_her_machine_is_review(mixed):
+    assert mixed.lost("stale") == {"double"}
+    assert "passed in the notebook's stored outputs" in mixed.rows["stale"]["note"]
 
 
 def test_known_answers_and_a_test_that_runs_inside_go_together(tmp_path):

@@ -21,6 +21,7 @@ from traitlets.config import Config
 
 from coursekit.code.statements import file_name
 from coursekit.sandbox.guest import stand_ins
+from coursekit.sandbox.jupyter import Printed
 
 INSTALLS = re.compile(r"\b(pip3?|conda|mamba)\b.* install\b")
 LOOKS_UP_A_HOST = "socket.getaddrinfo"
@@ -48,7 +49,8 @@ class Unseen(DisplayPublisher):
         pass
 
     def clear_output(self, wait: bool = False) -> None:
-        pass
+        if isinstance(sys.stderr, Printed) and not wait:
+            sys.stderr.take()
 
 
 class Formatter(DisplayFormatter):
