@@ -106,42 +106,48 @@ def seconds(step: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def enter(page: Page) -> int:
-    """Until the next screen is there. Returns how often she has to press it, since it may only scroll."""
+def enter(page: Page) -> list[float]:
+    """Until the next screen is there, since it may only scroll. Returns the seconds that each press took."""
     page.evaluate("window.shown = true")
-    presses = 0
-    while not presses or page.wait_for_function(ANSWERED).json_value() == "scrolled":
+    times, outcome = [], "scrolled"
+    while outcome == "scrolled":
         page.evaluate("document.querySelector('#unseen')?.replaceChildren()")
+        start = time.perf_counter()
         page.keyboard.press("Enter")
-        presses += 1
+        outcome = page.wait_for_function(ANSWERED).json_value()
+        times.append(time.perf_counter() - start)
     if page.get_by_role("alert").count():
         sys.exit(page.get_by_role("alert").inner_text())
-    return presses
+    return times
+
+
+def unsettled(root: Path) -> int:
+    return sum(row["status"] != "ok" for row in read_grades(root / "marked" / "grades.csv"))
 
 
 def thirty_doubts(root: Path) -> bool:
-    """She takes an earlier mark with ↓ where one is offered, and else types points and a comment."""
-    doubts = sum(row["status"] != "ok" for row in read_grades(root / "marked" / "grades.csv"))
-    keys, screens, waiting = 1, 0, 0.0
+    """She types points and a comment at the first doubt of each kind, and takes them with ↓ from then on."""
+    doubts, kinds = unsettled(root), set()
+    keys = screens = lines = 0
     with reviewing(root) as page:
-        with page.expect_navigation():
-            page.keyboard.press("Enter")
-        while page.locator("main form[method=post]").count():
-            if page.locator(".earlier").count():
+        presses = enter(page)
+        while page.locator("#points").count():
+            kind = re.sub("<code>.*?</code>", "", page.locator(".doubt h2").first.inner_html())
+            typed = MARK
+            if kind in kinds:
                 page.keyboard.press("ArrowDown")
                 keys += 1
-                if not page.locator("#points").input_value():
-                    page.keyboard.type(POINTS)
-                    keys += len(POINTS)
-            elif page.locator("#points").count():
-                page.keyboard.type(MARK)
-                keys += len(MARK)
-            start = time.perf_counter()
-            keys, screens = keys + enter(page), screens + 1
-            waiting += time.perf_counter() - start
-    left = sum(row["status"] != "ok" for row in read_grades(root / "marked" / "grades.csv"))
-    print(f"  {doubts} doubts: {screens} screens, {keys} keys, {waiting:.1f} s of waiting; {left} left")
-    return not left
+                typed = "" if page.locator("#points").input_value() else POINTS
+            page.keyboard.type(typed)
+            kinds.add(kind)
+            lines += sum(len(code.splitlines()) for code in page.locator(".answer > pre").all_inner_texts())
+            keys, screens = keys + len(typed), screens + 1
+            presses += enter(page)
+    print(
+        f"  {doubts} doubts of {len(kinds)} kinds: {screens} screens, {lines} lines of code, "
+        f"{keys + len(presses)} keys, {sum(presses):.1f} s of waiting; {unsettled(root)} left"
+    )
+    return not unsettled(root)
 
 
 def large_course(root: Path) -> bool:
@@ -149,8 +155,8 @@ def large_course(root: Path) -> bool:
     with reviewing(root) as page:
         page.get_by_role("link", name="Start").click()
         for _ in range(STEPS):
-            page.keyboard.type("1")
-            times["save, and the next screen"].append(seconds(partial(enter, page)))
+            page.keyboard.type(POINTS)
+            times["save, and the next screen"].append(enter(page)[-1])
         done = partial(expect(page.locator("#outputs")).to_have_text, "Outputs up to date", timeout=300_000)
         print(f"  the outputs have followed {seconds(done):.1f} s after the last step")
         for name, address in PAGES.items():

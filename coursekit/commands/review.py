@@ -15,9 +15,13 @@ from coursekit.results.semester import open_all
 from coursekit.review.desk import Desk
 from coursekit.review.server import serving
 
+# A request waits this long for the thread that writes the outputs, after each of its system calls.
+SWITCH_SECONDS = 0.0002
+
 
 def review(course: Course, folders: Sequence[Path], marker: str | None, port: int, browser: bool) -> None:
     desk = Desk(open_all(course, folders), marker or login_name(), partial(regrade_apart, course))
+    sys.setswitchinterval(SWITCH_SECONDS)
     with serving(desk, port) as served:
         print(f"Marking {', '.join(desk.folders)} as {desk.marker} at\n\n    {served.address}\n")
         print("Each step is saved at once. Ctrl-C ends this.", flush=True)

@@ -17,6 +17,8 @@ from coursekit.review.notebook import ShownCell
 from coursekit.sheets.cells import SheetCell, headings
 from coursekit.sheets.sheet import Sheet, Task
 
+FEW_LINES = 3
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -31,6 +33,13 @@ class Answer:
         """
         parts = [_as_written(shown) if self.is_written else _as_run(shown.cell) for shown in self.cells]
         return hashlib.sha256(ascii(parts).encode()).hexdigest() if parts else ""
+
+    def lines_unlike(self, other: "Answer") -> list[str]:
+        """Only if the two are so near that the eye would take them for the same."""
+        own, others = ([line for s in one.cells for line in _lines(s.cell.source)] for one in (self, other))
+        known = set(map(_words, others))
+        new = [line.strip() for line in own if _words(line) not in known]
+        return new if len(new) <= min(FEW_LINES, len(own) // 2) else []
 
 
 class Finder:

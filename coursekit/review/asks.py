@@ -58,14 +58,15 @@ def asks_of(folder: Folder) -> Iterator[Ask]:
     on_rules = folder.results.rules().conflicts
     yield from (_conflict(folder, question, ()) for question in on_rules)
     seen = set(on_rules)
-    for standing in (s for s in folder.results.standings().values() if s.questions and not s.removed):
+    standings = folder.results.standings()
+    for standing in (s for s in standings.values() if s.questions and not s.removed):
         for question in standing.questions:
             if question.kind == "conflict" and not question.task and question not in seen:
                 seen.add(question)
                 yield _conflict(folder, question, (standing,))
         if not standing.is_echo:
             yield from _on_file(folder, standing)
-    teams = [[one for key in keys if (one := folder.standing(key))] for keys in folder.proposals()]
+    teams = [[standings[key] for key in keys] for keys in folder.proposals() if standings.keys() >= {*keys}]
     yield from _plain_partners(folder, teams)
     yield from (_partners(folder, team) for team in teams)
 

@@ -10,8 +10,10 @@ from coursekit.faults import Fault
 from coursekit.publish.report import FAULTS
 from coursekit.results import decisions as d
 from coursekit.results.decisions import Action
+from coursekit.results.records import Mistake, TaskResult
 from coursekit.results.standing import Counts, Question, TaskGrade
 from coursekit.review.folder import Folder
+from coursekit.sheets.mistakes import UNNAMED
 
 COUNTS: dict[Counts, str] = {"normal": "counts as usual", "bonus": "is a bonus", "dropped": "is dropped"}
 OTHER_FAULTS = {
@@ -58,6 +60,12 @@ def behaviour_text(grade: TaskGrade) -> str:
     if fault := result.fault or (result.example and result.example.fault):
         return (FAULTS | OTHER_FAULTS).get(fault.kind) or fault.detail or "Ended with an error"
     return "Passes the tests" if result.state == "right" else "Wrong result"
+
+
+def findings(result: TaskResult) -> list[Mistake]:
+    """Code that a doubtful error has stopped says nothing about its approach."""
+    is_stopped = result.doubts and (result.fault or (result.example and result.example.fault))
+    return [mistake for mistake in result.mistakes if not (is_stopped and mistake.name in UNNAMED)]
 
 
 def fault_text(fault: Fault) -> str:

@@ -52,6 +52,15 @@ def test_layout_and_the_placeholder_make_no_other_answer():
     assert answer(solved(recall=other)).likeness == answer(solved(recall=RECALL)).likeness
 
 
+def test_a_small_difference_is_pointed_out_and_a_large_one_is_not():
+    first, near, far = (
+        answer(with_cells(solved(recall=own), helper))
+        for own, helper in ((RECALL, HELPER), (RECALL, HELPER.replace("3", "1")), ("recall = len", ""))
+    )
+    assert near.lines_unlike(first) == ["return counts[0] / (counts[0] + counts[1])"]
+    assert far.lines_unlike(first) == first.lines_unlike(first) == []
+
+
 @pytest.mark.parametrize(
     ("one", "other"),
     [
