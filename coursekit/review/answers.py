@@ -24,6 +24,7 @@ FEW_LINES = 3
 class Answer:
     cells: tuple[ShownCell, ...]
     is_written: bool  # marked by hand, so that every word and picture counts
+    elsewhere: tuple[ShownCell, ...] = ()  # where a written answer may go on, after a "siehe unten"
 
     @cached_property
     def likeness(self) -> str:
@@ -32,7 +33,8 @@ class Answer:
         Empty where nothing was found to compare.
         """
         parts = [_as_written(shown) if self.is_written else _as_run(shown.cell) for shown in self.cells]
-        return hashlib.sha256(ascii(parts).encode()).hexdigest() if parts else ""
+        more = [_as_written(shown) for shown in self.elsewhere]
+        return hashlib.sha256(ascii((parts, more)).encode()).hexdigest() if parts else ""
 
     def lines_unlike(self, other: "Answer") -> list[str]:
         """Only if the two are so near that the eye would take them for the same."""
@@ -63,7 +65,11 @@ class Finder:
             found |= self._feeding(task, result, cells, own)
         # Where not even its cell is left, the answer may stand anywhere.
         is_lost = not any(self._task_of(cell) is task for cell in cells) and not found & own
-        return Answer(tuple(notebook[at] for at in sorted(own if is_lost else found & own)), not task.step)
+        found = own if is_lost else found & own
+        loose = (at for at in sorted(own - found) if not (task.step or self._task_of(cells[at])))
+        return Answer(
+            tuple(notebook[at] for at in sorted(found)), not task.step, tuple(notebook[at] for at in loose)
+        )
 
     def is_students(self, shown: ShownCell) -> bool:
         """Whether the student wrote or changed this cell, or was meant to."""

@@ -1,15 +1,18 @@
 """Marking by task, from the page to the outputs."""
 
+import json
 import shutil
 from dataclasses import replace
 
 import pytest
 
+from coursekit.course import load_course
 from coursekit.results.records import Mistake, TaskResult
 from coursekit.results.standing import TaskGrade
 from coursekit.review.groups import PER_SCREEN, READ_AHEAD, AnswerGroup, Member, groups_of, screen_of
 from coursekit.review.marks import Mark, given_before
-from tests.coursekit.review.cohort import FIRST, HTML, Marker, hand_in
+from tests.coursekit.grading import markdown
+from tests.coursekit.review.cohort import FIRST, HTML, RIGHT, Marker, hand_in, notebook
 
 DOUBT, WRITTEN = "/own/task/double", "/own/task/why"
 THREE = ("Ben Beispiel", "Clara Muster", "Dora O'Probe")
@@ -103,6 +106,24 @@ def test_equal_words_with_a_photo_beside_them_are_marked_apart(root):
     assert "not shown here: foto.jpg" in her.text(".answer")
     her.press("Save", points="3")
     assert points(her, "why", THREE[1:]) == ["3", ""]
+
+
+def test_a_written_answer_outside_of_its_cell_needs_her_and_is_shown(root):
+    def written(text, at, extra):
+        filled = json.loads(notebook(load_course(root), RIGHT, text, "zwei"))
+        if at is None:
+            filled["cells"][-2]["source"] += f"\n{extra}"
+        else:
+            filled["cells"].insert(at, markdown(extra))
+        return [json.dumps(filled).encode()]
+
+    places = {"Davor": (None, -1), "In Frage": (None, None), "Oben": ("S. o.", 0), "Auch oben": ("S. o.", 0)}
+    hand_in(root, "zwei", {name: written(*place, f"Grund {name}") for name, place in places.items()})
+    her = Marker(root, "zwei").open("/zwei/task/why")
+    screens = [her.text(".answer"), *(her.follow("Skip").text(".answer") for _ in range(3))]
+    assert sorted([name for name in places if f"Grund {name}" in screen] for screen in screens) == sorted(
+        [name] for name in places
+    )
 
 
 def test_a_comment_is_not_lost_if_another_marker_was_quicker(her, root):
