@@ -16,7 +16,7 @@ from coursekit.results.partners import Directory, typed_lines
 from coursekit.results.standing import Standing, Version
 from coursekit.review.answers import Answer, Finder
 from coursekit.review.groups import AnswerGroup, Member, Screen, groups_of, screen_of
-from coursekit.review.notebook import ShownCell, as_graded, as_handed_in, enclosed
+from coursekit.review.notebook import Enclosure, ShownCell, as_graded, as_handed_in, enclosed
 from coursekit.sheets.sheet import Sheet, Task
 
 Value = TypeVar("Value")
@@ -129,7 +129,7 @@ class Folder:
             self._likeness[key] = member.ticket if version and self.enclosures(version) else likeness
         return self._likeness[key]
 
-    def enclosures(self, version: Version) -> tuple[str, ...]:
+    def enclosures(self, version: Version) -> tuple[Enclosure, ...]:
         if [file.name for file in version.files] == [version.name]:
             return ()
         return enclosed(self.results.files(version), version.name)

@@ -4,6 +4,7 @@ The grader's cells keep only small pictures and the start of what was printed. T
 """
 
 import base64
+import mimetypes
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -11,12 +12,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from coursekit.collect import Cell, File, Unreadable
-from coursekit.collect.entries import CHECKPOINTS
+from coursekit.collect.entries import CHECKPOINTS, Whole
 from coursekit.collect.notebook import raw_cells, read_cells
 from coursekit.collect.unpack import Unpacker
 
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 DRAWING = "image/svg+xml"  # as an <img>, it runs no script and loads nothing
+MODULE = "text/x-python"
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 MAX_PRINTED = 6_000  # characters of one output
 
@@ -32,6 +34,24 @@ class ShownCell:
     cell: Cell
     attachments: Mapping[str, str] = field(default_factory=dict)  # data: addresses by name
     outputs: tuple[Output, ...] = ()
+
+
+@dataclass(frozen=True)
+class Enclosure:
+    """What came with the notebook. Outside of a ZIP, only what the sheet's tests need is kept whole."""
+
+    file: File
+
+    @property
+    def shown(self) -> ShownCell | None:
+        name, data = self.file.name, self.file.data
+        if not (self.file.is_whole and _can_be_shown(name)):
+            return None
+        if (kind := mimetypes.guess_type(name)[0]) == MODULE:
+            return ShownCell(Cell("code", data.decode("utf-8-sig", errors="replace")))
+        return ShownCell(
+            Cell("markdown", ""), {name: f"data:{kind};base64,{base64.b64encode(data).decode()}"}
+        )
 
 
 def as_graded(cell: Cell) -> ShownCell:
@@ -56,19 +76,22 @@ def as_handed_in(cells: Sequence[Cell], files: Sequence[File], graded: str) -> t
     return tuple(_shown(cell, raw.pop(0)) if raw else as_graded(cell) for cell, raw in found)
 
 
-def enclosed(files: Sequence[File], graded: str) -> tuple[str, ...]:
-    """The names of what came with the notebook, such as a photo or a module."""
-    others = (file.name for file in _unpacked(files) if not _is_among(file, graded))
-    return tuple(name for name in others if CHECKPOINTS not in name.split("/"))
+def enclosed(files: Sequence[File], graded: str) -> tuple[Enclosure, ...]:
+    others = (file for file in _unpacked(files, _can_be_shown) if not _is_among(file, graded))
+    return tuple(Enclosure(file) for file in others if CHECKPOINTS not in file.name.split("/"))
+
+
+def _can_be_shown(name: str) -> bool:
+    return mimetypes.guess_type(name)[0] in (*PICTURES, MODULE)
 
 
 def _is_among(file: File, graded: str) -> bool:
     return f", {file.name}, " in f", {graded}, "
 
 
-def _unpacked(files: Sequence[File]) -> Iterator[File]:
+def _unpacked(files: Sequence[File], whole: Whole | None = None) -> Iterator[File]:
     with suppress(Unreadable):
-        yield from Unpacker().walk(files)
+        yield from Unpacker(whole).walk(files)
 
 
 def _shown(cell: Cell, raw: dict[str, Any]) -> ShownCell:

@@ -51,8 +51,10 @@ def question_text(question: Question) -> str:
 
 def behaviour_text(grade: TaskGrade) -> str:
     result = grade.result
-    if result.state in ("blank", "manual"):
-        return "Not attempted" if result.state == "blank" else "Written answer"
+    if result.state == "manual":
+        return "No file that could be tested" if grade.task.step else "Written answer"
+    if result.state == "blank":
+        return "Not attempted"
     if result.mistakes:
         return " + ".join(mistake.name for mistake in result.mistakes)
     if result.only_follows:

@@ -80,7 +80,7 @@ def hand_in(root, sheet, people):
         for number, (name, files) in enumerate(people.items(), 100 * len(sheet)):
             for version, file in enumerate(files):
                 if isinstance(file, str):
-                    archive.writestr(f"{name}_{number}_assignsubmission_file/{file}", name)
+                    archive.writestr(f"{name}_{number}_assignsubmission_file/{file}", name * 5000)
                     continue
                 data = file if isinstance(file, bytes) else notebook(course, *file, sheet=sheet)
                 archive.writestr(

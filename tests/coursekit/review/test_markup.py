@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 from coursekit.collect import File
 from coursekit.collect.notebook import read_cells
 from coursekit.review.markup import MAX_STYLED, code, prose
-from coursekit.review.notebook import MAX_PRINTED, as_handed_in
+from coursekit.review.notebook import MAX_PRINTED, as_handed_in, enclosed
 from tests.coursekit import grading
 
 JPEG = base64.b64encode(b"\xff\xd8\xff" + bytes(30)).decode()
@@ -100,3 +100,21 @@ def test_stored_outputs_are_shown_and_odd_ones_passed_over(has_files):
     printed, picture = shown.outputs
     assert printed.content.startswith("0.93\nxx") and len(printed.content) < MAX_PRINTED + 50
     assert picture.content == f"data:image/jpeg;base64,{JPEG}"
+
+
+def test_pictures_and_modules_in_a_zip_are_shown_and_other_files_named():
+    contents = {
+        "b1.ipynb": "{}",
+        "1.ipynb": "{}",
+        "Foto.JPG": "x" * 90_000,
+        "hilfe.py": "x = 1",
+        "a.html": "<b>",
+    }
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for name, content in contents.items():
+            archive.writestr(name, content)
+    found = enclosed([File("a.zip", data.getvalue())], "a.zip/b1.ipynb")
+    shown = {one.file.name.removeprefix("a.zip/"): one.shown for one in found}
+    assert {name for name in shown if not shown[name]} == {"1.ipynb", "a.html"}
+    assert shown["hilfe.py"].cell.source == "x = 1"
+    assert shown["Foto.JPG"].attachments == {"a.zip/Foto.JPG": "data:image/jpeg;base64," + "eHh4" * 30_000}
