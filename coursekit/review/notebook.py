@@ -38,7 +38,7 @@ class ShownCell:
 
 @dataclass(frozen=True)
 class Enclosure:
-    """What came with the notebook. Outside of a ZIP, only what the sheet's tests need is kept whole."""
+    """What came with the notebook. Outside of a ZIP, only what `Sheet.takes_file` asks for is whole."""
 
     file: File
 

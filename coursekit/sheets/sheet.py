@@ -23,6 +23,8 @@ from coursekit.sheets.side_files import SideFiles, side_files
 
 POINTS_IN_TITLE = re.compile(r"\s*\([\d,.]+ (?:Punkte?|points?)\)$")
 
+BY_HAND = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")  # may hold a written answer
+
 
 @dataclass(frozen=True, eq=False)
 class Step:
@@ -115,7 +117,8 @@ class Sheet:
         """Whether a file that is handed in beside the notebook is needed whole."""
         if self.side_files.edited or not self.is_native:
             return self.side_files.may_count(name)
-        return name.rpartition("/")[2] in self.side_files.modules
+        may_be_answer = name.lower().endswith(BY_HAND) and not all(task.step for task in self.tasks)
+        return may_be_answer or name.rpartition("/")[2] in self.side_files.modules
 
     @property
     def max_points(self) -> float:

@@ -1,6 +1,7 @@
 """Which cells are shown as an answer, and which answers count as the same."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -45,6 +46,11 @@ def test_an_answer_is_found_without_its_cells_ids_and_outside_of_code():
     notebook = solved(recall=RECALL)
     notebook["cells"] = [cell | {"id": "", "metadata": {}} for cell in notebook["cells"]]
     assert sources(answer(notebook)) == [RECALL]
+
+
+def test_a_photo_is_kept_whole_only_where_an_answer_is_marked_by_hand():
+    with_written = replace(SHEET, tasks=(*SHEET.tasks, replace(SHEET.tasks[0], step=None)))
+    assert with_written.takes_file("Foto.JPG") and not SHEET.takes_file("Foto.JPG")
 
 
 def test_layout_and_the_placeholder_make_no_other_answer():

@@ -1,5 +1,6 @@
 """Marking by task, from the page to the outputs."""
 
+import base64
 import json
 import shutil
 from dataclasses import replace
@@ -103,7 +104,10 @@ def test_written_answers_come_one_text_at_a_time(her):
 
 def test_equal_words_with_a_photo_beside_them_are_marked_apart(root):
     her = Marker(root, "zwei").open("/zwei/task/why")
-    assert "not shown here: foto.jpg" in her.text(".answer")
+    assert (
+        base64.b64decode(her.page.select_one(".answer img")["src"].partition(",")[2])
+        == b"Clara Muster" * 5000
+    )
     her.press("Save", points="3")
     assert points(her, "why", THREE[1:]) == ["3", ""]
 
