@@ -1,19 +1,18 @@
 """`course grade`: takes a download through the stations, from collecting to what goes back into the LMS."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from coursekit.collect import Download, Unreadable, collect, pick_notebook
+from coursekit.collect import Download, collect, pick_notebook
 from coursekit.commands.batch import Batch
+from coursekit.commands.wrong_download import require_this_sheet
 from coursekit.copying import pairs_in
 from coursekit.course import Course, Credit
 from coursekit.errors import CourseError
 from coursekit.judge.grader import open_grader
-from coursekit.judge.submission import Identifier, identifier
+from coursekit.judge.submission import identifier
 from coursekit.lms import read_participants, read_worksheet
 from coursekit.publish.outputs import Publication, Publisher, listed
 from coursekit.publish.summary import summary
@@ -25,8 +24,6 @@ from coursekit.results.intake import Intake
 from coursekit.results.standing import Standing
 from coursekit.results.store import FORMAT, Index, Store, only_grader, require_own_folder
 from coursekit.sheets.sheet import Sheet, load_sheet
-
-SAMPLE = 15  # submissions that tell which sheet a download is for
 
 
 @dataclass(frozen=True)
@@ -49,7 +46,7 @@ def grade(course: Course, order: Order) -> None:
     identify = identifier(course, sheet.name)
     roster = read_participants(order.roster) if order.roster else None
     with collect(order.source, sheet.name) as download:
-        _require_this_sheet(order, download, identify)
+        require_this_sheet(sheet, download, identify, order.source, order.out)
         worksheet = read_worksheet(order.worksheet, download) if order.worksheet else None
         jobs = max(1, min(order.jobs, len(download.submissions)))
         with (
@@ -102,24 +99,6 @@ def regrade(course: Course, out: Path) -> None:
         batch.grade_what_changed()
         Publisher(results).refresh()
     batch.raise_if_the_machine_failed()
-
-
-def _require_this_sheet(order: Order, download: Download, identify: Identifier) -> None:
-    """One student's wrong file is her mishap, and is flagged. Most students' is the wrong download."""
-    found = Counter[str | None]()
-    for submission in download.submissions[:: max(1, len(download.submissions) // SAMPLE)]:
-        with suppress(Unreadable):
-            found[identify(pick_notebook(download.files(submission), order.sheet, identify).cells)] += 1
-    other, count = max(
-        ((s, n) for s, n in found.items() if s not in (None, order.sheet)),
-        key=lambda p: p[1],
-        default=("", 0),
-    )
-    if count >= 2 and count > 2 * found[order.sheet] and 2 * count > found.total():
-        raise CourseError(
-            f"{order.source} holds {other}, not {order.sheet} ({count} of the {found.total()} notebooks "
-            "looked at); nothing was stored"
-        )
 
 
 def _open(course: Course, sheet: Sheet, out: Path) -> Results:

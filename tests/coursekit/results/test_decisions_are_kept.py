@@ -10,8 +10,8 @@ import pytest
 from coursekit.errors import CourseError
 from coursekit.publish.outputs import Publisher
 from coursekit.results.decisions import Choose, Count, Remove, Undo
-from tests.coursekit.grading import cell_named, code, markdown, save
-from tests.coursekit.results.office import DOUBTFUL, ERIKA, MAX, RIGHT, WRONG
+from tests.coursekit.grading import cell_named, code, markdown, notebook_of, save
+from tests.coursekit.results.office import DOUBTFUL, ERIKA, MAX, RIGHT, WRONG, Office
 
 BOTH = {ERIKA: DOUBTFUL, MAX: WRONG}
 
@@ -28,15 +28,24 @@ def test_a_mark_follows_a_new_name(office, before, in_formgrader):
     assert {path.stem for path in (office.out / "feedback").iterdir()} == {ERIKA, MAX}
 
 
-@pytest.mark.parametrize("size", [2, 40])
-def test_another_sheets_download_is_refused_before_anything_is_stored(office, size):
+@pytest.mark.parametrize(
+    ("names", "work", "cause"),
+    [
+        (["Anna", "Ben"], "def triple(x): return x", "holds zwei, not own"),
+        (range(40), "def triple(x): return x", "holds zwei, not own"),
+        (range(4), [json.dumps(notebook_of([code("print('another course')")]))], "does not hold own"),
+        (["Erika Muster"], "def triple(x): return x", "another Moodle assignment"),
+        (["Erika Muster", "Max Beispiel"], ["%PDF-1.7"], "another Moodle assignment"),
+    ],
+)
+def test_another_sheets_download_is_refused_before_anything_is_stored(office, names, work, cause):
     def contents():
         return {path: path.read_bytes() for path in office.out.rglob("*") if path.is_file()}
 
     office.grade(BOTH)
     before = contents()
-    office.download({f"Nummer {n}_{100 + n}": "def triple(x): return x" for n in range(size)}, "zwei")
-    with pytest.raises(CourseError, match="holds zwei, not own"):
+    office.download({f"{name}_{number}": work for number, name in enumerate(names, 100)}, "zwei")
+    with pytest.raises(CourseError, match=cause):
         office.grade()
     assert contents() == before
 
@@ -115,6 +124,23 @@ def test_two_tutors_work_merges_in_any_order(office):
     tina.take_decisions_of(theo)
     for results in (office.grade(), tina.grade()):
         assert (results.of(ERIKA), results.of(MAX)) == (("ok", "3", "3,00"), ("ok", "1", "1,00"))
+
+
+def test_a_tutor_may_grade_the_download_herself_and_mail_her_file(office):
+    office.grade(BOTH)
+    tutor = Office(office.root, "elsewhere", "Tina")
+    tutor.grade()
+    tutor.mark(ERIKA, 3)
+    (sent,) = (tutor.out / "decisions").iterdir()
+    save(
+        office.out / "decisions/Tina (1).jsonl.txt",
+        sent.read_text().replace("\n", "\r\n").encode("utf-8-sig"),
+    )
+    assert office.grade().of(ERIKA) == ("ok", "3", "3,00")
+    other = Office(office.root, "out2")
+    other.grade({ERIKA: RIGHT}, "zwei")
+    other.take_decisions_of(tutor)
+    assert "holds decisions on own, which do not count here" in other.grade(sheet="zwei").printed
 
 
 def test_a_second_gradebook_does_not_erase_the_firsts_marks(office):
