@@ -59,6 +59,7 @@ bench: $(INSTALLED)
 	$(BIN)/python benchmarks/browser_start.py
 	$(BIN)/python benchmarks/copying.py
 	$(BIN)/python benchmarks/review.py
+	$(BIN)/python benchmarks/semester.py
 
 # h5py stays free: TensorFlow's wheels ask for different ones, and uv reads only one wheel's wishes.
 pin:
