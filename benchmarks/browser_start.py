@@ -9,10 +9,10 @@ from pathlib import Path
 
 from playwright.sync_api import Playwright, sync_playwright
 
-from benchmarks.plain_server import serving
 from coursekit.book.browser.folder import write_folder
 from coursekit.book.browser.runtime import provide_runtime
 from coursekit.course import load_course
+from tools.plain_server import serving
 
 ROUNDS = 3
 LINES = {"loopback": None, "20 Mbit/s": 20e6 / 8}

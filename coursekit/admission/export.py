@@ -75,15 +75,15 @@ def _number(points: Fraction | None) -> float | None:
 
 
 def _fill(tab: "Worksheet", table: Iterable[Sequence[Value]]) -> "Worksheet":
-    from openpyxl.cell import Cell
+    from openpyxl.cell import Cell, WriteOnlyCell
     from openpyxl.styles import Alignment, Font, PatternFill
     from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.properties import PageSetupProperties
 
     def cell(value: Value) -> Cell:
         if not isinstance(value, str):
-            return Cell(tab, value=value)
-        made = Cell(tab, value=_NOT_IN_XML.sub("?", value)[:_MAX_CHARACTERS])
+            return WriteOnlyCell(tab, value)
+        made = WriteOnlyCell(tab, _NOT_IN_XML.sub("?", value)[:_MAX_CHARACTERS])
         made.data_type, made.number_format = "s", "@"  # no formula, and no number that loses its zeros
         return made
 

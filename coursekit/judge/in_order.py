@@ -42,9 +42,9 @@ class InOrder:
             meant = score_in(number[1]) if (number := NUMPY_NUMBER.fullmatch(ran.result)) else None
             is_less = meant is not None and meant < self.task.points
             is_incidental = doubt("numpy-score") in (self.usual or ())
-            doubts = [doubt("numpy-score")] * (is_less and not is_incidental)
-            doubts += [doubt("forbidden")] * ran.was_refused
-            return replace(found, passed=True, doubts=(*doubts, *self._deleted))
+            despite = [doubt("numpy-score")] * (is_less and not is_incidental)
+            despite += [doubt("forbidden")] * ran.was_refused
+            return replace(found, passed=True, doubts=(*despite, *self._deleted))
         if self._is_blank:
             has_added = any(not each.cell.original for each in self.notebook)
             return replace(found, is_blank=True, is_final=not has_added)

@@ -165,6 +165,7 @@ def _hashable(key: Any) -> Any:
 
 
 def _task(described: dict[str, Any], recorded: dict[str, Any]) -> Task:
-    parts = {"mistakes": {name: Mistake(**texts) for name, texts in described["mistakes"].items()}}
     kinds: dict[str, Any] = {"function": RecordedFunction, "value": RecordedValue}
-    return Task(**described | parts | {kind: kinds[kind](**data) for kind, data in recorded.items()})
+    parts = {kind: kinds[kind](**data) for kind, data in recorded.items()}
+    parts["mistakes"] = {name: Mistake(**texts) for name, texts in described["mistakes"].items()}
+    return Task(**described | parts)

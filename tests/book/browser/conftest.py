@@ -6,9 +6,9 @@ import shutil
 import pytest
 import yaml
 
-from benchmarks.plain_server import serving
 from tests.book.browser.student import Student
 from tests.book.support import ROOT, code, run_python, write_notebook
+from tools.plain_server import serving
 
 START = "# Start\n\n```{browser-start}\n```\n\n## Größe (1) der Matrix\n\n[Übungsblätter](uebungen.md)\n"
 

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from benchmarks.plain_server import serving
 from coursekit.book.browser.folder import PAGE
 from tests.coursekit.grading import answer, code, markdown, notebook_of
+from tools.plain_server import serving
 
 CALL = """async ([expression, names]) => {
     const module = await import("./notebooks.js");
