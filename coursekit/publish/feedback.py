@@ -14,7 +14,8 @@ from coursekit.sheets.sheet import Sheet
 from evalkit.selfcheck.advice import advice
 
 SHARES = {
-    SLIP: "Das zählt als Flüchtigkeitsfehler und kostet etwa ein Viertel, mindestens einen halben Punkt.",
+    SLIP: "Das zählt als Flüchtigkeitsfehler und kostet etwa ein Viertel der Punkte, "
+    "mindestens aber einen halben Punkt.",
     IDEA: "Das zählt als Denkfehler und kostet etwa die Hälfte der Punkte.",
     APPROACH: "Für den Ansatz bleibt etwa ein Viertel der Punkte.",
 }
@@ -43,13 +44,13 @@ class FeedbackWriter:
 def one_line(grade: Standing) -> str:
     points = f"{german_number(grade.points)} von {german_number(grade.max_points)} Punkten"
     late = (
-        f" (wegen Verspätung {german_number(grade.late.deduction)} weniger)"
+        f" (Abzug wegen Verspätung: {german_number(grade.late.deduction)})"
         if grade.late and grade.late.deduction
         else ""
     )
     comments = [
         ("Kommentar", grade.comment),
-        *((f"Zu „{part.task.title}“", part.comment) for part in grade.tasks),
+        *((f"Kommentar zu „{part.task.title}“", part.comment) for part in grade.tasks),
     ]
     said = "".join(f" {about}: {markdown(text).striptags()}" for about, text in comments if text)
     return f"{points}{late}. Einzelheiten stehen in der Datei feedback.html.{said}"

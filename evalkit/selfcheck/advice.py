@@ -9,8 +9,8 @@ ADVICE = {
     "bitwise_": "`&` und `|` binden stärker als Vergleiche. Setzen Sie jeden Vergleich in Klammern.",
     "could not be broadcast": "Die Formen zweier Arrays passen nicht zusammen. Sehen Sie sich `.shape` an.",
     "UnboundLocalError": "Die Variable hat hier noch keinen Wert. Setzen Sie vorher einen Startwert.",
-    "NameError": "Python kennt diesen Namen nicht. Prüfen Sie die Schreibweise und ob ein `import` oder "
-    "eine Zelle fehlt. Das fällt auf, wenn Sie den Kernel neu starten und alle Zellen ausführen.",
+    "NameError": "Python kennt diesen Namen nicht. Prüfen Sie die Schreibweise. Vielleicht fehlt auch ein "
+    "`import`, oder eine Zelle wurde gelöscht oder nicht ausgeführt. Führen Sie zur Probe alle Zellen aus.",
     "IndexError": "Ein Index passt nicht. Bei n Einträgen sind die ganzen Zahlen von 0 bis n − 1 gültig.",
     "NotImplementedError": "Löschen Sie die vorgegebene Zeile mit `raise`, wenn Ihre Lösung fertig ist.",
     "is not callable": "Vermutlich haben Sie einer Variablen den Namen einer Funktion gegeben.",

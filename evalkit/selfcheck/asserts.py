@@ -61,7 +61,7 @@ def numbers(result: object) -> NDArray[np.float64]:
     """A result as an array of floats, for tests of properties. Asserts that it holds finite numbers."""
     values = as_floats(unrolled(result))
     if values is None or not np.isfinite(values).all():
-        raise AssertionError(f"{NOT_YET} Erwartet waren Zahlen, nicht {_shown(result)}.")
+        raise AssertionError(f"{NOT_YET} Erwartet werden Zahlen, nicht {_shown(result)}.")
     return values
 
 
@@ -71,7 +71,7 @@ def parts(result: Any, count: int, wanted: str) -> list[Any]:
         raise AssertionError(f"{NOT_YET} {_NO_RETURN}")
     found = list(result) if isinstance(result, UNROLLED) else result
     if not isinstance(found, SEQUENCES) or getattr(found, "ndim", 1) == 0 or len(found) != count:
-        raise AssertionError(f"{NOT_YET} Erwartet ist {wanted}. Bei Ihnen steht {_shown(found)}.")
+        raise AssertionError(f"{NOT_YET} Erwartet wird {wanted}. Bei Ihnen steht {_shown(found)}.")
     return [unrolled(part) if isinstance(part, LIST_LIKE) else part for part in found]
 
 
@@ -127,10 +127,10 @@ def _remark(actual: object, expected: object) -> str:
         return ""
     if got.shape != wanted.shape:
         if not wanted.ndim:
-            return " Erwartet ist eine einzelne Zahl."
-        return f" Ihr Ergebnis hat die Form {got.shape}, erwartet ist {wanted.shape}."
+            return " Erwartet wird eine einzelne Zahl."
+        return f" Ihr Ergebnis hat die Form {got.shape}, erwartet wird {wanted.shape}."
     if not np.isfinite(got).all() and np.isfinite(wanted).all():
-        return " Ihr Ergebnis enthält nan oder inf. Teilen Sie durch 0?"
+        return " Ihr Ergebnis enthält nan oder inf. Wird irgendwo durch 0 geteilt?"
     return ""
 
 

@@ -38,7 +38,9 @@ def verdict(sheet: str, task: str) -> None:
     if not (diagnosis.example or diagnosis.library):
         print("Richtig! Die Aufgabe ist gelöst.")
         return
-    headline = "Ein weiterer Test schlägt fehl." if diagnosis.example and not asked.value else NOT_YET
+    headline = (
+        "Ein zusätzlicher Test schlägt aber fehl." if diagnosis.example and not asked.value else NOT_YET
+    )
     error = AssertionError(library_note(diagnosis.library) if not diagnosis.example else NOT_YET)
     about = found, asked, diagnosis
     raise _shown_as(explanation(headline, diagnosis.example or Example(), shell.user_ns, about), error)
@@ -85,7 +87,7 @@ def help_for(error: Exception, cell: str, namespace: dict[str, Any]) -> list[str
     sheet, task = found
     if is_missing(error, task):
         return [
-            f"Diese Aufgabe ist noch nicht bearbeitet: `{task.answer}` gibt es noch nicht.",
+            f"Diese Aufgabe ist noch nicht bearbeitet oder ausgeführt: `{task.answer}` gibt es noch nicht.",
             "Führen Sie zuerst die Zelle mit Ihrer Lösung aus, und behalten Sie den vorgegebenen Namen.",
         ]
     headline, example = _seen_in(error, call)
@@ -123,7 +125,10 @@ def _untouched(error: Exception, found: tuple[Sheet, Task] | None, namespace: di
     others = [task for task in found[0].tasks if task is not found[1]] if found else []
     for task in (task for task in others if task.answer == raiser.f_code.co_name):
         return [f"Ihre Lösung braucht `{task.answer}`, aber „{task.title}“ ist noch nicht bearbeitet."]
-    return [UNTOUCHED, "Ersetzen Sie die Zeile mit `raise` durch Ihre Lösung. Führen Sie die Zelle dann aus."]
+    return [
+        UNTOUCHED,
+        "Ersetzen Sie die Zeile mit `raise` durch Ihre Lösung. Führen Sie dann Ihre Zelle und die Tests aus.",
+    ]
 
 
 def _shown_as(lines: list[str], error: Exception) -> Exception:

@@ -33,7 +33,7 @@ def overview(sheet: Sheet, namespace: dict[str, Any]) -> Iterator[str]:
         yield f"Gelöst: {len(done)} von {tested} Aufgaben, {points}."
         yield "Dieses Blatt ist zum Üben. Sie müssen es nicht abgeben."
         return
-    yield f"Bestanden: die sichtbaren Tests von {len(done)} der {tested} Aufgaben."
+    yield f"Bei {len(done)} von {tested} Aufgaben sind die sichtbaren Tests bestanden."
     yield "Ihre Punkte erfahren Sie nach der Abgabe. Auch ein unvollständiges Blatt bringt Punkte."
     if sys.platform == "emscripten":
         yield f"Klicken Sie oben auf „Zur Abgabe herunterladen“, und geben Sie {sheet.name}.ipynb ab."
@@ -43,7 +43,7 @@ def overview(sheet: Sheet, namespace: dict[str, Any]) -> Iterator[str]:
 
 def _state(sheet: Sheet, task: Task, namespace: dict[str, Any], names: dict[str, Any]) -> tuple[str, str]:
     if not task.test:
-        return "·", "bewertet die Kursleitung"
+        return "·", "wird von der Kursleitung bewertet"
     try:
         with watching(namespace, (SLOWER + 1) * sheet.seconds) as watch:
             exec(running_shell().transform_cell(task.test), names)
@@ -55,7 +55,12 @@ def _state(sheet: Sheet, task: Task, namespace: dict[str, Any], names: dict[str,
         return WRONG, "dauert zu lange"
     if libraries := watch.packages & {*sheet.libraries}:
         return WRONG, library_note(min(libraries))
-    return DONE, "richtig" if sheet.is_practice else "Form stimmt" if task.is_value else "Tests bestanden"
+    if sheet.is_practice:
+        return DONE, "richtig"
+    return (
+        DONE,
+        "Format stimmt, der Wert wird nach der Abgabe geprüft" if task.is_value else "Tests bestanden",
+    )
 
 
 def _points(tasks: list[Task]) -> str:

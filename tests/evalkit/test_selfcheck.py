@@ -104,7 +104,7 @@ def test_the_function_gets_copies():
         ("0.5", 0.5, "einen Text"),
         (np.nan, 0.0, "durch 0"),
         ([0.5], 0.5, "einzelne Zahl"),
-        ([[1], [0]], [1, 0], r"Form \(2, 1\), erwartet ist \(2,\)"),
+        ([[1], [0]], [1, 0], r"Form \(2, 1\), erwartet wird \(2,\)"),
         (np.float64(0.25), 0.5, "Ihr Ergebnis: 0.25\n"),
         (iter([1, 2]), [2, 1], r"Ihr Ergebnis: \[1, 2\]"),
     ],
@@ -170,5 +170,5 @@ def test_parts_are_counted_before_they_are_unpacked():
     with pytest.raises(AssertionError, match="Fehlt ein return"):
         selfcheck.parts(None, 2, "ein Paar")
     for result in (3, np.array(3), "ab", [1, 2, 3]):
-        with pytest.raises(AssertionError, match="Erwartet ist ein Paar"):
+        with pytest.raises(AssertionError, match="Erwartet wird ein Paar"):
             selfcheck.parts(result, 2, "ein Paar")

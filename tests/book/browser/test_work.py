@@ -58,8 +58,8 @@ def test_neither_a_file_nor_a_correction_overwrites_it(student, host, course, tm
 
     publish_correction(course, tmp_path, host / "lehre/kurs ä/browser")
     assert "Nachtrag" not in downloaded_text(page)
-    press(page, "Seite neu laden und Korrektur ansehen")
-    sees(page, "Es gibt eine korrigierte Fassung")
+    press(page, "Seite neu laden")
+    sees(page, "Es gibt eine neue Fassung")
     assert "Nachtrag" not in downloaded_text(page)
     press(page, "Neue Fassung mit meinen Antworten öffnen")
     sees(page.locator(".corrected .jp-RenderedMarkdown"), "Nachtrag")

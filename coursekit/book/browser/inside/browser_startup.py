@@ -10,7 +10,7 @@ import pyodide_kernel
 NO_INPUT = "Im Browser gibt es kein input(). Schreiben Sie den Wert direkt in die Zelle."
 NO_PACKAGES = (
     "Im Browser gibt es nur NumPy, evalkit und die Standardbibliothek. "
-    "Für andere Pakete brauchen Sie das Kurspaket."
+    "Für andere Pakete brauchen Sie ein eigenes Python (siehe „Erste Schritte“)."
 )
 
 shell = pyodide_kernel.ipython_shell

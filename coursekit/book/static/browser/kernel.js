@@ -6,7 +6,7 @@ const LARGE = 2e6; // bytes; such a file is fetched only when Python opens it
 const SUSPICIOUS = 10; // seconds in one cell
 const GRACE = 4; // seconds for an interrupt
 const RESTARTED =
-  "Python ließ sich nur durch einen Neustart anhalten. Ihr Text ist noch da, aber die Variablen sind vergessen. " +
+  "Python ließ sich nur durch einen Neustart anhalten. Ihr Code ist noch da, aber die Variablen sind vergessen. " +
   "Korrigieren Sie die Zelle und führen Sie das Blatt noch einmal von oben aus.";
 
 let worker; // that of the present kernel

@@ -67,7 +67,7 @@ async function replace(work, reason) {
   try {
     await desk.replace(work, reason);
   } catch {
-    const text = "Der Browser kann Ihren bisherigen Stand nicht aufheben. Er wird deshalb zuerst heruntergeladen.";
+    const text = "Der Browser kann Ihren bisherigen Stand nicht sichern und lädt ihn deshalb zuerst herunter.";
     if ((await ask("Trotzdem ersetzen?", text, ["Herunterladen und ersetzen", "Abbrechen"])).startsWith("Herunter")) {
       download(`${name}-vorher.ipynb`, asFile(desk.work));
       await desk.replace(work, null);
@@ -100,23 +100,23 @@ async function lookForCorrection() {
   const latest = await fetchSheet(name).then(fetchNotebook).then(normalized).catch(console.warn);
   if (!latest || readTheSame(latest, published)) return;
   // Python here has the earlier files, so the page must start again. Then it offers the correction.
-  const text = "Dieses Blatt wurde inzwischen korrigiert. Ihre Arbeit bleibt, wie sie ist.";
-  notice("correction", text, { "Seite neu laden und Korrektur ansehen": () => location.reload() });
+  const text = "Von diesem Blatt gibt es inzwischen eine neue Fassung. Ihre Arbeit bleibt, wie sie ist.";
+  notice("correction", text, { "Seite neu laden": () => location.reload() });
 }
 
 function announceCorrection() {
   endNotice("correction");
   if (!isOutdated(desk.work, published)) return;
-  const text = "Es gibt eine korrigierte Fassung dieses Blatts. Sie sehen noch die, mit der Sie begonnen haben.";
+  const text = "Es gibt eine neue Fassung dieses Blatts. Sie sehen noch die, mit der Sie begonnen haben.";
   notice("correction", text, { "Neue Fassung mit meinen Antworten öffnen": takeCorrection });
 }
 
 async function takeCorrection() {
   const { work, changed } = carryOver(desk.work, published);
-  if (!(await replace(work, "vor der Korrektur des Blatts"))) return announceCorrection();
+  if (!(await replace(work, "vor dem Wechsel zur neuen Fassung"))) return announceCorrection();
   markCells(desk.panel, changed);
   const text = "Das ist die neue Fassung mit Ihren Antworten. Geänderte Zellen sind gelb markiert.";
-  notice("correction", `${text} Die alte finden Sie unter „Frühere Stände“.`, { Verstanden: () => {} });
+  notice("correction", `${text} Die alte Fassung finden Sie unter „Frühere Stände“.`, { Verstanden: () => {} });
 }
 
 async function showEarlier() {
@@ -135,7 +135,7 @@ async function showEarlier() {
       button("Wiederherstellen", restore),
     );
   });
-  const text = "Bevor eine Datei, eine Korrektur oder ein Neubeginn Ihre Arbeit ersetzt, wird sie hier aufgehoben.";
+  const text = "Bevor Sie eine Datei öffnen, die Fassung wechseln oder neu beginnen, wird Ihre Arbeit hier gesichert.";
   const body = element(
     "div",
     {},
