@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from coursekit.collect import Participant as Listed
 from coursekit.collect import name_keys
 from coursekit.errors import CourseError
 from coursekit.results.decisions import Action, Admit, Excuse, Same
@@ -35,8 +34,8 @@ def excuse(folder: Results, participant: Participant, by: str = "") -> None:
     if standing := participant.standings.get(sheet):
         actions: list[Action] = [] if standing.excused else [Excuse(standing.person.key)]
     else:
-        key = folder.enrol(Listed(person.label, person.matriculation, person.email))
-        actions = [Same(key, person.key), Excuse(key)]
+        new = folder.enrolling(person.label, person.matriculation, person.email)
+        actions = [new, Same(new.person, person.key), Excuse(new.person)]
     if actions:
         folder.decide(actions, by)
 

@@ -13,7 +13,7 @@ from coursekit.errors import CourseError
 from coursekit.results.decisions import Admit, Excuse, Remove
 from coursekit.results.folder import Results
 from coursekit.results.identity import Person, Unsure
-from coursekit.results.semester import Participant, join
+from coursekit.results.semester import Participant, counted, join
 from coursekit.results.standing import Standing
 
 _GROUP = re.compile(r"(\w*gruppe|group|team)(?![a-z])[^-]*(-[0-9]+)?", re.IGNORECASE)
@@ -50,13 +50,14 @@ class AdmissionList:
 
 def admission_list(folders: Sequence[Results], rule: Rule) -> AdmissionList:
     """The sheets keep the folders' order. Practice sheets are left out."""
-    counted = [folder for folder in folders if folder.sheet.name not in folder.course.practice]
-    if not counted:
+    if not (folders := counted(folders)):
         raise CourseError("these are only practice sheets, which never count")
-    semester = join(counted)
-    if rule.sheets > len(counted):
-        raise CourseError(f"{rule.sheets} sheets are required, but only {len(counted)} count here")
-    sheets = [_Sheet(folder) for folder in counted]
+    semester = join(folders)
+    if rule.sheets > len(folders):
+        raise CourseError(f"{rule.sheets} sheets are required, but only {len(folders)} count here")
+    worksheets = (listing for folder in folders for listing in folder.listings.get("worksheet", ()))
+    groups = {entry.person.group for listing in worksheets for entry in listing.entries}
+    sheets = [_Sheet(folder, groups) for folder in folders]
     rows = sorted((_row(participant, sheets, rule) for participant in semester.participants), key=_by_surname)
     return AdmissionList(
         rule, {sheet.name: sheet.max_points for sheet in sheets}, tuple(rows), semester.unsure
@@ -64,7 +65,8 @@ def admission_list(folders: Sequence[Results], rule: Rule) -> AdmissionList:
 
 
 class _Sheet:
-    def __init__(self, folder: Results) -> None:
+    def __init__(self, folder: Results, groups: set[str]) -> None:
+        self.groups = groups  # their names on any sheet
         self.folder, self.name, self.max_points = folder, folder.sheet.name, exact(folder.max_points)
         self._of_others: dict[int, set[Outcome]] = {}
 
@@ -95,12 +97,16 @@ class _Sheet:
     def _groups_without_members(self) -> tuple[Standing, ...]:
         """Only Moodle's worksheet tells who is in a group."""
         standings = (s for s in self.folder.standings().values() if not s.removed and not s.partners)
-        return tuple(s for s in standings if _seems_a_group(s.person))
+        return tuple(s for s in standings if self._seems_a_group(s.person))
+
+    def _seems_a_group(self, person: Person) -> bool:
+        only_moodle = all(mention.kind == "moodle" for mention in person.mentions)
+        return only_moodle and (person.name in self.groups or bool(_GROUP.fullmatch(person.name)))
 
     def possible_groups(self, participant: Participant) -> tuple[Standing, ...]:
         own = participant.standings.get(self.name)
         has_own = own and (own.status != "absent" or own.excused)
-        return () if has_own or _seems_a_group(participant.person) else self._groups_without_members
+        return () if has_own or self._seems_a_group(participant.person) else self._groups_without_members
 
     def outcomes(self, participant: Participant) -> set[Outcome]:
         own, maybe = participant.standings.get(self.name), participant.maybe.get(self.name, ())
@@ -114,7 +120,9 @@ class _Sheet:
         """Only the extremes, and only once: under blind marking everyone shares one long tuple."""
         if id(standings) not in self._of_others:
             found = sorted({outcome for each in filter(_has_weight, standings) for outcome in self._of(each)})
-            highest, lowest = ({o.max_points: o for o in order} for order in (found, found[::-1]))
+            highest, lowest = (
+                {(o.max_points, o.is_excused): o for o in order} for order in (found, found[::-1])
+            )
             self._of_others[id(standings)] = {*lowest.values(), *highest.values()}
         return self._of_others[id(standings)]
 
@@ -193,11 +201,6 @@ def _notes(participant: Participant, sheets: Sequence[_Sheet], rule: Rule) -> It
 def _has_weight(other: Standing) -> bool:
     """Being one with somebody who handed in nothing takes no points away."""
     return other.status != "absent" or other.excused or bool(other.questions)
-
-
-def _seems_a_group(person: Person) -> bool:
-    only_moodle = all(mention.kind == "moodle" for mention in person.mentions)
-    return only_moodle and bool(_GROUP.fullmatch(person.name))
 
 
 def _by_surname(row: Row) -> tuple[list[str], str]:

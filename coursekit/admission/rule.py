@@ -18,9 +18,10 @@ class Outcome(NamedTuple):
 
     points: Fraction
     max_points: Fraction
+    is_excused: bool = False
 
 
-EXCUSED = Outcome(Fraction(0), Fraction(0))
+EXCUSED = Outcome(Fraction(0), Fraction(0), is_excused=True)
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Rule:
 
     def is_done(self, outcome: Outcome) -> bool:
         reaches = outcome.points > 0 and 100 * outcome.points >= self.each * outcome.max_points
-        return reaches or not outcome.max_points
+        return reaches or outcome.is_excused
 
     def surplus(self, outcome: Outcome) -> Fraction:
         return outcome.points - self.percent * outcome.max_points / 100

@@ -1,7 +1,7 @@
 """`course total`: joins the sheets' results folders into the admission list."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,9 +14,10 @@ from coursekit.lms.table import read_table
 from coursekit.lms.worksheet import has_work
 from coursekit.publish.figures import FIGURES
 from coursekit.publish.outputs import listed
+from coursekit.results.decisions import Admit, Excuse, last_words, of_kind
 from coursekit.results.folder import Results
 from coursekit.results.roster import row_key
-from coursekit.results.semester import open_all
+from coursekit.results.semester import Participant, open_all
 from coursekit.results.store import STATE_FOLDER
 
 MAX_SHOWN = 15
@@ -75,9 +76,26 @@ def _record(order: Order, folders: dict[str, Results], admission: AdmissionList)
     excused = [(participant_named(who, everyone), sheet) for who, sheet in order.excuse]
     admitted = [participant_named(who, everyone) for who in order.admit]
     for participant, sheet in excused:
+        _refuse_overruling("--excuse", participant, Excuse, [folders[sheet]])
+    for participant in admitted:
+        _refuse_overruling("--admit", participant, Admit, folders.values())
+    for participant, sheet in excused:
         excuse(folders[sheet], participant)
     for participant in admitted:
         admit(list(folders.values()), participant, True)
+
+
+def _refuse_overruling(
+    flag: str, participant: Participant, kind: type[Admit | Excuse], folders: Iterable[Results]
+) -> None:
+    """The flag may have been left in the command."""
+    said = (decision for folder in folders for decision in of_kind(kind, folder.decisions()))
+    for word in last_words([d for d in said if d.action.person in participant.person.keys]):
+        if word.action != kind(word.action.person):
+            raise CourseError(
+                f"{word.step.by} has decided otherwise about {participant.person.name}; "
+                f"leave out {flag}, or change that in `course review`"
+            )
 
 
 def _summary(

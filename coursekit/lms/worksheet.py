@@ -76,9 +76,11 @@ class Worksheet:
 
     def changes(self, marks: Iterable[Mark]) -> tuple[str, ...]:
         """For the summary: the worksheet's grades that `filled` does not keep, and those Moodle may skip."""
-        replaced, cleared, zeros = [], [], []
+        replaced, cleared, zeros, withdrawn = [], [], [], []
         for row, mark in self._marked_rows(marks):
             old, new = row.values["grade"], self._grade(row, mark)
+            if row.number not in self.submitted and self._number(old) and _is_ours(row):
+                withdrawn.append(f"{row.who} ({old})")
             if mark and self._number(new) == 0 != self._number(old):
                 zeros.append(row.who)
             if mark and old not in ("", "-") and self._number(old) != self._number(new):
@@ -89,6 +91,7 @@ class Worksheet:
         return (
             *_listed("the upload replaces grades that the worksheet held", replaced),
             *_listed("earlier grades are left out, so Moodle keeps what it has", cleared),
+            *_listed("Moodle keeps an uploaded grade that no longer stands, so delete it there", withdrawn),
             *_listed("Moodle after 5.1 skips a grade of 0, so there enter it by hand", zeros),
         )
 
@@ -105,9 +108,9 @@ class Worksheet:
             kept = row.values["grade"]
             number = self._number(kept)
             return as_text(kept) if number is None else self._localised(f"{number:f}")
-        if mark.status != "ok" or mark.points is None:
+        if mark.status != "ok" or mark.points is None or not mark.max_points:
             return ""  # Moodle skips an empty grade
-        share = Decimal(str(mark.points)) / Decimal(str(mark.max_points)) if mark.max_points else Decimal(0)
+        share = Decimal(str(mark.points)) / Decimal(str(mark.max_points))
         grade = (max(share, Decimal(0)) * self.table.maximum).quantize(Decimal("0.01"), ROUND_HALF_UP)
         return self._localised(f"{min(grade, self.table.maximum):.2f}")  # Moodle skips one that is too high
 
@@ -185,6 +188,10 @@ def _comment(row: Row, mark: Mark | None, table: Table) -> str:
 def has_work(row: Row) -> bool:
     """Moodle shows a submission, or a grade above 0."""
     return bool(_SUBMITTED.match(row.values["status"]) or re.search("[1-9]", row.values["grade"]))
+
+
+def _is_ours(row: Row) -> bool:
+    return bool(_EARLIER_COMMENT.search(row.values["comment"]))
 
 
 def _is_locked(row: Row) -> bool:

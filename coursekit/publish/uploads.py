@@ -75,7 +75,8 @@ def fill_worksheet(results: Results, standings: Iterable[Standing]) -> list[str]
         grade = by_key.get(row_key(results.sheet.name, row.number))
         if grade and not grade.removed and (status := grade.status) != "absent":
             submitted[row.number] = submission = Submission(grade.person.key, grade.person.name)
-            marks.append(Mark(submission, status, grade.points, grade.max_points, one_line(grade)))
+            most = grade.max_points or sum(g.task.points for g in grade.tasks if g.counts == "bonus")
+            marks.append(Mark(submission, status, grade.points, most, one_line(grade)))
     worksheet = Worksheet(table, submitted, (), ())
     write_atomically(path, worksheet.filled(marks))
     return list(worksheet.changes(marks))

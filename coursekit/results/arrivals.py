@@ -76,7 +76,7 @@ class Account:
     versions: dict[str, Arrival] = field(default_factory=dict)  # by digest
     current: str = ""
     rank: int = 0  # when that became the current one
-    returned: str = ""  # an earlier version that a new download holds again
+    returned: str = ""  # an earlier version that a new download holds, or that came by another way
     by_source: dict[str, Arrival] = field(default_factory=dict)
 
     def take(self, arrival: Arrival, rank: int) -> None:
@@ -93,9 +93,14 @@ class Account:
         if not (arrival.system == "moodle" and is_anonymous(arrival.name)):
             self.names[arrival.name] = None
         # Repeating the usual command must not push aside a file that has come since, by another way.
-        if not known or known.part_of or (before and arrival.digest != before.digest):
-            self.current, self.rank, self.returned = arrival.digest, rank, ""
-        elif not before and arrival.digest != self.current:
+        is_new = not known or known.part_of or (before and arrival.digest != before.digest)
+        current = self.versions.get(self.current, arrival)
+        is_older = arrival.handed_in and current.handed_in and arrival.handed_in < current.handed_in
+        if is_new and not is_older:
+            was_mailed = before and arrival.system == "folder" and before.digest != self.current
+            self.returned = self.current if was_mailed and self.current != arrival.digest else ""
+            self.current, self.rank = arrival.digest, rank
+        elif (is_new or not before) and arrival.digest != self.current:
             self.returned = arrival.digest
 
     def _dated(self, arrival: Arrival, known: Arrival) -> Arrival:
@@ -113,13 +118,14 @@ class Account:
 
 
 def _completed(arrival: Arrival, known: Arrival) -> Arrival:
-    """A run without the worksheet knows less than the one before."""
+    """A run without the worksheet knows less than the one before, and Moodle shows today's groups."""
     return structs.replace(
         arrival,
         handed_in=arrival.handed_in or known.handed_in,
         late=arrival.late if arrival.handed_in else arrival.late or known.late,
         due=arrival.due if arrival.handed_in else arrival.due or known.due,
         former=arrival.former or known.former,
+        group=known.group or arrival.group if arrival.system == "moodle" else arrival.group,
     )
 
 

@@ -59,6 +59,16 @@ class Add(_Action, frozen=True):
 class Remove(_Action, frozen=True):
     person: str
     removed: bool = True
+    among: tuple[str, ...] = ()  # her files by then; any other makes it a question again
+
+
+class Enrol(_Action, frozen=True):
+    """Someone whom no download or list names. `person` is her new key."""
+
+    person: str
+    name: str
+    matriculation: str = ""
+    email: str = ""
 
 
 class Excuse(_Action, frozen=True):
@@ -112,7 +122,7 @@ class Undo(_Action, frozen=True):
 
 Action = (
     (Points | Comment | Accept | Choose | Add)
-    | (Remove | Excuse | Admit | Extend | Group | Same)
+    | (Enrol | Remove | Excuse | Admit | Extend | Group | Same)
     | (Count | Deadline | Seen | Undo)
 )
 A_co = TypeVar("A_co", bound=Action, covariant=True)
@@ -144,6 +154,12 @@ class Decision(Generic[A_co]):
 
     def follows(self, other: "Decision[Action]") -> bool:
         return other.step.number <= self.step.seen.get(other.step.log, 0)
+
+
+def people_in(action: Action) -> tuple[str, ...]:
+    if isinstance(action, Group):
+        return action.members
+    return () if isinstance(action, Count | Deadline | Seen | Undo) else (action.person,)
 
 
 def decisions_of(step: Step) -> list[Decision[Action]]:

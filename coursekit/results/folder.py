@@ -9,13 +9,12 @@ from typing import Any
 
 import msgspec
 
-from coursekit.collect import Cell, File, Participant, limits
+from coursekit.collect import Cell, File, limits
 from coursekit.course import Course
 from coursekit.errors import CourseError
 from coursekit.results import migration
 from coursekit.results.arrivals import (
     Arrival,
-    Entry,
     Listing,
     account_key,
     accounts_of,
@@ -27,6 +26,7 @@ from coursekit.results.decisions import (
     Add,
     Choose,
     Decision,
+    Enrol,
     Group,
     Points,
     Same,
@@ -35,6 +35,7 @@ from coursekit.results.decisions import (
     decisions_of,
     in_force,
     of_kind,
+    people_in,
 )
 from coursekit.results.formgrader_marks import GRADEBOOK, Readback, Subject, transaction
 from coursekit.results.grading import Case, cases_of, max_points, rules_of, standings_of
@@ -44,6 +45,7 @@ from coursekit.results.lines import Lines, locked, stamp
 from coursekit.results.partners import MOST_PARTNERS, Directory, typed_lines
 from coursekit.results.records import Result
 from coursekit.results.roster import mentions_in
+from coursekit.results.scope import with_scope
 from coursekit.results.standing import Rules, Standing, Version
 from coursekit.results.store import FORMAT, STATE_FOLDER, Index, Store, StoredFile, sha256
 from coursekit.results.versions import added_arrival, versions_of
@@ -135,14 +137,14 @@ class Results:
         standings, log = self.standings(), f"{STATE_FOLDER}/{self.log.path.name}"
         known = {key for standing in standings.values() for key in standing.person.keys}
         strangers = {
-            getattr(d.action, "person", "") for d in self._decisions if not isinstance(d.action, Same)
+            key for d in self._decisions if not isinstance(d.action, Same) for key in people_in(d.action)
         }
         lost = sorted(self.store.damaged - {a.record for a in self.log.values if isinstance(a, Arrival)})
         findings = {
             f"{log} is damaged, so grade each download again; line": list(map(str, self.log.damaged)),
             "these results are damaged and left out, so grade the download that holds them": lost,
             "the gradebook keeps marks for students whom this folder does not know": self._strangers,
-            "decisions wait for people whom this folder does not know yet": sorted(strangers - known - {""}),
+            "decisions wait for people whom this folder does not know yet": sorted(strangers - known),
         }
         found = [f"{finding}: {', '.join(names[:20])}" for finding, names in findings.items() if names]
         return [*self.journal.warnings, *found]
@@ -157,7 +159,8 @@ class Results:
         with self._mutex:
             seen = self.journal.clock  # before looking again: she has not seen what came since
             self._update()
-            return self.journal.append(list(self._checked(actions)), by or login_name(), why, seen)
+            scoped = with_scope([*self._checked(actions)], self._standings, self._versions)
+            return self.journal.append(list(scoped), by or login_name(), why, seen)
 
     def add_file(self, person: str, name: str, data: bytes, by: str = "") -> Step:
         if len(data) > MAILED_BYTES:
@@ -177,12 +180,11 @@ class Results:
         with self._mutex, locked(self.store.folder / "appending"):
             self.log.append(lines)
 
-    def enrol(self, person: Participant) -> str:
-        """Puts someone on this sheet whom no download or list names, and returns her key."""
-        if (key := account_key(self.sheet.name, "folder", person.name, "")) in self.accounts:
-            raise CourseError(f"{self.out} has a {person.name} already, who may be another person")
-        self.note([Listing("download", (Entry(person),))])
-        return key
+    def enrolling(self, name: str, matriculation: str = "", email: str = "") -> Enrol:
+        key = account_key(self.sheet.name, "folder", name, "")
+        if any(key in standing.person.keys for standing in self.standings().values()):
+            raise CourseError(f"{self.out} has a {name} already, who may be another person")
+        return Enrol(key, name, matriculation, email)
 
     def proposals(self) -> list[tuple[str, ...]]:
         """Groups that the notebooks name, and on which nobody has decided."""
@@ -204,13 +206,13 @@ class Results:
 
     def _checked(self, actions: Sequence[Action]) -> Iterator[Action]:
         known = {key for person in self._roster[0] for key in person.keys}
+        known |= {action.person for action in actions if isinstance(action, Enrol)}
         for action in actions:
             try:  # what is saved must be readable again
                 action = msgspec.json.decode(msgspec.json.encode(action), type=type(action))
             except (msgspec.ValidationError, UnicodeError) as error:
                 raise CourseError(f"this decision cannot be saved: {error}") from error
-            people = action.members if isinstance(action, Group) else [getattr(action, "person", "")]
-            if not isinstance(action, Same) and (unknown := {*people} - known - {""}):
+            if not isinstance(action, Same) and (unknown := {*people_in(action)} - known):
                 raise CourseError(f"{self.out} does not know {min(unknown)}")
             if getattr(action, "task", "") not in ("", *task_points(self.sheet)):
                 raise CourseError(f"{self.sheet.name} has no task `{getattr(action, 'task', '')}`")
@@ -246,7 +248,6 @@ class Results:
             self.sheet, self._memo = load_sheet(self.course, self.sheet.name), {}
         self._migrate()
         self.accounts, self.listings = accounts_of(self.log.read()), listings_of(self.log.values)
-        self.mentions = mentions_in(self.sheet.name, self.accounts, self.listings)
         arrivals = [line for line in self.log.values if isinstance(line, Arrival) and not line.part_of]
         self.subjects = dict(map(migration.marked_subject, reversed(arrivals)))
 
@@ -277,6 +278,8 @@ class Results:
                 if entered.changed:
                     actions, why = list(entered.actions()), "entered in the formgrader"
                     if entered.shown:
+                        self._compute(found=True)
+                        actions = list(with_scope(actions, self._standings, self._versions))
                         entered.done(self.journal.append(actions, login_name(), why, entered.clock))
                     else:
                         entered.done(self.journal.take_over(actions, why))
@@ -285,6 +288,10 @@ class Results:
         for key in self.journal.steps.keys() - self._each.keys():
             self._each[key] = decisions_of(self.journal.steps[key])
         self._decisions = decisions = in_force(d for each in self._each.values() for d in each)
+        enrolled = [decision.action for decision in of_kind(Enrol, decisions)]
+        listed = frozenset(key for d in decisions for key in people_in(d.action) if ":list:" in key)
+        if self._changed("enrolled", (enrolled, listed)) or found:
+            self.mentions = mentions_in(self.sheet.name, self.accounts, self.listings, enrolled, listed)
         if self._changed("same", same := of_kind(Same, decisions)) | self._changed("mentions", self.mentions):
             self._roster = people_of(self.mentions, same)
             found = True

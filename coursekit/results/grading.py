@@ -77,21 +77,24 @@ def max_points(sheet: Sheet, rules: Rules) -> float:
 
 def standings_of(case: Case, sheet: Sheet) -> Iterator[Standing]:
     versions = tuple({version.digest: version for version in reversed(case.versions)}.values())[::-1]
-    has_group = any(member.is_group for member in case.members)
+    groups = {key for member in case.members if member.is_group for key in member.keys}
     owners = {version.owner for version in case.versions}
     shown = set()
     for person in sorted(case.members, key=lambda member: not member.keys & owners):
-        own = [d for d in case.decisions if getattr(d.action, "person", "") in person.keys]
-        removed, excused, admitted, disputed = _on_person(own)
+        own = [d for d in case.decisions if getattr(d.action, "person", "") in person.keys | groups]
+        removal, excused, admitted, disputed = _on_person(own)
         version, rivals, which = _file_that_counts(case, person)
         marking = Marking(version, versions, case.decisions)
+        returns = _since(removal, case.versions) if removal else []
+        removed = bool(removal and not returns)
         marked = marking.marked(sheet.tasks, case.rules)
         late, on_time = _lateness(case, version, marked)
+        returns = marking.still_open(returns)
         which, on_time = marking.still_open(which), marking.still_open(on_time)
         options = [Marking(v, versions, case.decisions).marked(sheet.tasks, case.rules) for v in rivals]
         on_team = [*_disputed_groups(case), *(case.rules.conflicts if version else ())]
         moves = {key: question for key, question in _moves(case).items() if marking.still_open([question])}
-        is_unplaced = bool(on_team) or person.key in moves
+        is_unplaced = bool(on_team or returns) or person.key in moves
         low, high = _span(marked, options if which else [], late, bool(on_time), is_unplaced, sheet)
         file = version.digest if version else ""
         yield Standing(
@@ -101,14 +104,14 @@ def standings_of(case: Case, sheet: Sheet) -> Iterator[Standing]:
             versions,
             marked.tasks,
             marked.comment,
-            (*which, *marked.questions, *on_time, *on_team, *moves.values(), *disputed),
+            (*returns, *which, *marked.questions, *on_time, *on_team, *moves.values(), *disputed),
             low,
             high,
             late,
             team=tuple(member.key for member in case.members),
             partners=tuple(m.name for m in case.members if m is not person and not m.is_group),
             is_echo=file in shown,
-            has_row=bool(version or marked.tasks) and not (has_group and not person.keys & owners),
+            has_row=bool(version or marked.tasks) and not (groups and not person.keys & owners),
             removed=removed,
             excused=excused,
             admitted=admitted,
@@ -125,17 +128,23 @@ def unmarked_standing(result: Result, sheet: Sheet) -> Standing:
     return next(standings_of(Case((nobody,), (version,), (), (), Rules({})), sheet))
 
 
-def _on_person(own: Sequence[Decision[Action]]) -> tuple[bool, bool, bool | None, list[Question]]:
+def _on_person(own: Sequence[Decision[Action]]) -> tuple[Remove | None, bool, bool | None, list[Question]]:
     """While markers disagree, she stays in, and is neither excused nor admitted."""
     remove, on_removing = agreed(of_kind(Remove, own), "removing", lambda word: word.removed)
     excuse, on_excusing = agreed(of_kind(Excuse, own), "excusing", lambda word: word.excused)
     admit, on_admitting = agreed(of_kind(Admit, own), "admitting", lambda word: word.admitted)
     return (
-        bool(remove and remove.removed and not on_removing),
+        remove if remove and remove.removed and not on_removing else None,
         bool(excuse and excuse.excused and not on_excusing),
         admit.admitted if admit and not on_admitting else None,
         [replace(question, code=ON_PERSON) for question in (*on_removing, *on_excusing, *on_admitting)],
     )
+
+
+def _since(removal: Remove, versions: Sequence[Version]) -> list[Question]:
+    new = [v for v in versions if v.rank is not None and not any(map(v.is_named, removal.among))]
+    text = "you removed this person, but {} has come since"
+    return [replace(q, kind="doubt", code=f"removed {q.code}") for q in _which(text, new)]
 
 
 def _file_that_counts(case: Case, person: Person) -> tuple[Version | None, list[Version], list[Question]]:
@@ -155,7 +164,8 @@ def _file_that_counts(case: Case, person: Person) -> tuple[Version | None, list[
     if choice and (chosen := named(choice.file)):
         if disputed:
             return chosen, own_first, disputed
-        new = [v for v in current if not any(map(v.is_named, (choice.file, *choice.among)))]
+        rivals = [*current, *(v for v in case.versions if v.by_hand and v.rank is None and not v.part_of)]
+        new = [v for v in rivals if not any(map(v.is_named, (choice.file, *choice.among)))]
         return chosen, new, _which(f"you chose {chosen.name}, but {{}} has come since", new)
     if not current:
         return None, [], []
@@ -172,7 +182,7 @@ def _file_that_counts(case: Case, person: Person) -> tuple[Version | None, list[
     questions = [
         *doubts,
         *_which(f"there are different files: graded {best.name}, not {{}}", others),
-        *_which(f"graded {best.name} from {best.source}, but the earlier {{}} is here again", back),
+        *_which(f"graded {best.name} from {best.source}, but there is also the earlier {{}}", back),
     ]
     return best, [*parts, *others, *back], questions
 
@@ -186,7 +196,7 @@ def _which(sentence: str, others: Sequence[Version]) -> list[Question]:
 
 def _lateness(case: Case, version: Version | None, marked: Marked) -> tuple[Late | None, list[Question]]:
     """A team has the latest of its members' extensions, and the earliest of their times."""
-    if not version or version.by_hand:
+    if not version or any(copy.by_hand for copy in case.versions if copy.digest == version.digest):
         return None, []
     copies = [copy for copy in case.versions if copy.digest == (version.part_of or version.digest)]
     time = min((copy.handed_in for copy in copies if copy.handed_in), default=None)

@@ -33,6 +33,12 @@ class Mention:
     has_moved: bool = False  # into or out of the LMS's team, after its work came
     is_group: bool = False
     is_account: bool = False
+    assignment: int = 0  # in Moodle, where a sheet may have several, each of which names a person once
+    former: frozenset[str] = frozenset()  # her keys on earlier lists
+
+    @property
+    def keys(self) -> frozenset[str]:
+        return self.former | {self.key}
 
     @property
     def number(self) -> str:
@@ -50,7 +56,7 @@ class Person:
 
     @cached_property
     def keys(self) -> frozenset[str]:
-        return frozenset(mention.key for mention in self.mentions)
+        return frozenset(key for mention in self.mentions for key in mention.keys)
 
     @property
     def label(self) -> str:
@@ -91,10 +97,10 @@ def people_of(
     mentions: Sequence[Mention], decisions: Iterable[Decision[Action]], known: Iterable[Person] = ()
 ) -> tuple[list[Person], list[Unsure]]:
     """Her word comes first, then numbers and addresses, then names that nobody else has."""
-    verdicts = _verdicts(decisions, {mention.key for mention in mentions})
+    verdicts = _verdicts(decisions, {key: mention.key for mention in mentions for key in mention.keys})
     crowd = _Crowd(mentions, [pair for pair, said in verdicts.items() if said != {True}])
     for person in known:
-        crowd.merge(person.keys)
+        crowd.merge(mention.key for mention in person.mentions)
     for (one, other), said in verdicts.items():
         if said == {True}:
             crowd.merge([one, other])
@@ -115,11 +121,13 @@ def _precedence(mention: Mention) -> tuple[bool, bool, bool, str]:
     return not mention.is_account, mention.kind == "folder", mention.kind == "list", mention.key
 
 
-def _verdicts(decisions: Iterable[Decision[Action]], known: set[str]) -> dict[tuple[str, str], set[bool]]:
+def _verdicts(
+    decisions: Iterable[Decision[Action]], known: dict[str, str]
+) -> dict[tuple[str, str], set[bool]]:
     on_pair = defaultdict(list)
     for decision in of_kind(Same, decisions):
-        one, other = sorted((decision.action.person, decision.action.other))
-        if one in known and other in known:
+        one, other = sorted(known.get(key, "") for key in (decision.action.person, decision.action.other))
+        if one and other:
             on_pair[one, other].append(decision)
     return {pair: {word.action.same for word in last_words(said)} for pair, said in on_pair.items()}
 
@@ -168,7 +176,7 @@ class _Crowd:
     def __init__(self, mentions: Sequence[Mention], apart: Iterable[tuple[str, str]]) -> None:
         self.members = {mention.key: [mention] for mention in mentions}
         self._roots = {key: key for key in self.members}
-        self._sources = {m.key: {(m.sheet, m.kind)} for m in mentions}
+        self._sources = {m.key: {(m.sheet, m.kind, m.assignment)} for m in mentions}
         self._apart = defaultdict(set)
         for one, other in apart:
             self._apart[one].add(other)

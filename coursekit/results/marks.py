@@ -35,9 +35,16 @@ def agreed(
 
 
 def conflict(matter: str, sides: Sequence[tuple[Decision[Action], object]], task: str = "") -> Question:
-    who = ", ".join(f"{decision.step.by}: {str(said)[:60]}" for decision, said in sides)
+    sides = list({(decision.step.id, said): (decision, said) for decision, said in sides}.values())
+    who = ", ".join(f"{decision.step.by}: {_in_words(said)}" for decision, said in sides)
     text = f"{task and f'{task}: '}markers disagree on {matter} ({who})"
     return Question("conflict", text, task, decisions=tuple(decision for decision, _ in sides))
+
+
+def _in_words(said: object) -> str:
+    return (
+        "yes" if said is True else "no" if said is False else "by points" if said is None else str(said)[:60]
+    )
 
 
 @dataclass(frozen=True)
@@ -164,13 +171,22 @@ class Marking:
         before = (r for v in self.versions if v.is_named(file) for r in v.result.tasks if r.name == name)
         old = next(before, None)
         was_passed = result.state == "right" and file != EARLIER_FILE
-        holds = (old.state, old.points) == (result.state, result.points) if old else not was_passed
+        was_unread = not file or any(v.is_named(file) and not v.result.tasks for v in self.versions)
+        holds = (
+            (old.state, old.points) == (result.state, result.points)
+            if old
+            else not (was_passed or was_unread)
+        )
         if holds and points:
             grade = replace(grade, given=points[0].action.points, extra=points[0].action.extra)
         if holds and comments:
             grade = replace(grade, comment=comments[0].action.text)
         what = f"mark of {_given(points[0].action)}" if points else "comment"
-        now = "" if holds else f", and the test now gives {points_text(result.points)}"
+        now = (
+            ""
+            if holds or result.state == "manual"
+            else f", and the test now gives {points_text(result.points)}"
+        )
         text = f"{name}: your {what} was for an earlier submission{now}"
         return replace(grade, is_settled=False), [Question("earlier", text, name, "earlier", tuple(marks))]
 

@@ -9,24 +9,37 @@ from msgspec import structs
 from coursekit.collect import Participant
 from coursekit.lms import is_anonymous
 from coursekit.results.arrivals import Account, Entry, Listing
-from coursekit.results.decisions import Action, Decision, Group, last_words, of_kind
+from coursekit.results.decisions import Action, Decision, Enrol, Group, last_words, of_kind
 from coursekit.results.identity import Mention, Person
+from coursekit.results.lists import assignments_of, on_lists
 
 Listings = Mapping[str, Sequence[Listing]]
 
 
-def mentions_in(sheet: str, accounts: Mapping[str, Account], listings: Listings) -> list[Mention]:
+def mentions_in(
+    sheet: str,
+    accounts: Mapping[str, Account],
+    listings: Listings,
+    enrolled: Sequence[Enrol],
+    decided_on: frozenset[str],
+) -> list[Mention]:
     rows = worksheet_rows(listings)
     groups = {entry.account for entry, _ in rows.values() if entry.in_group}
     mentions = [_of_account(sheet, key, account, key in groups) for key, account in accounts.items()]
     mentions += [_of_row(sheet, entry, names, groups) for entry, names in rows.values()]
+    assignments = assignments_of(listings.get("worksheet", ()))
+    mentions = [
+        replace(m, assignment=number) if (number := assignments.get(m.key.rpartition(":")[2])) else m
+        for m in mentions
+    ]
     absent = {e.person.name: e.person for listing in listings.get("download", ()) for e in listing.entries}
+    absent |= {one.name: Participant(one.name, one.matriculation, one.email) for one in enrolled}
     mentions += [
         _mention(f"{sheet}:folder:{name}", sheet, "folder", name, person, links=(name.casefold(),))
         for name, person in absent.items()
         if f"{sheet}:folder:{name}" not in accounts
     ]
-    mentions += [m for listing in listings.get("list", ())[-1:] for m in _of_list(sheet, listing)]
+    mentions += on_lists([[*_of_list(sheet, listing)] for listing in listings.get("list", ())], decided_on)
     return list(_with_distinct_labels(mentions))
 
 
@@ -79,7 +92,7 @@ def _of_account(sheet: str, key: str, account: Account, is_group: bool) -> Menti
         if last.name in account.names
         else tuple(account.names),
         site_id=f"ilias:{last.lms_id}" if last.system == "ilias" and last.lms_id else "",
-        team=key if is_group else last.group,
+        team=key if is_group else account.versions[last.digest].group,
         is_group=is_group,
         is_account=True,
     )

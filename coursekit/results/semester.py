@@ -53,6 +53,10 @@ def open_all(course: Course, given: Sequence[Path]) -> list[Results]:
     return sorted(folders, key=lambda f: re.sub("[0-9]+", lambda digits: digits[0].zfill(9), f.sheet.name))
 
 
+def counted(folders: Sequence[Results]) -> list[Results]:
+    return [folder for folder in folders if folder.sheet.name not in folder.course.practice]
+
+
 def join(folders: Sequence[Results]) -> Semester:
     """Whoever is removed from a sheet has no standing there, and no place on the list without another."""
     by_sheet: dict[str, Results] = {}
@@ -87,8 +91,9 @@ def join(folders: Sequence[Results]) -> Semester:
         for other in others.get(person.key, ()):
             for sheet, standing in own[other.key].items():
                 maybe[sheet] = (*maybe.get(sheet, ()), standing)
-        said = last_words([decision for key in sorted(person.keys) for decision in on_admitting.get(key, ())])
-        words = [word for word in said if word.action.admitted is not None]
+        words = last_words(
+            [decision for key in sorted(person.keys) for decision in on_admitting.get(key, ())]
+        )
         conflicts = [q for s in mine.values() for q in s.questions if q.code == ON_PERSON]
         is_disputed = len({word.action.admitted for word in words}) > 1
         if is_disputed and not conflicts:

@@ -66,8 +66,8 @@ def versions_of(
                 found = version(arrival, by_hand=in_lms and arrival.system == "folder")
                 rank = account.rank if digest == account.current else None
                 yield replace(found, rank=rank, has_returned=digest == account.returned)
-        for mention in person.mentions:
-            yield from (version(arrival, by_hand=True) for arrival in mailed.get(mention.key, ()))
+        for key in sorted(person.keys):
+            yield from (version(arrival, by_hand=True) for arrival in mailed.get(key, ()))
 
     mailed = defaultdict(list)
     for arrival in added:

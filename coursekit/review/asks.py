@@ -80,7 +80,7 @@ def asks_across(semester: Semester, folders: dict[str, Folder]) -> Iterator[Ask]
     for question in (question for one in semester.participants for question in one.conflicts):
         sheets = {decision.step.sheet for decision in question.decisions}
         if len(sheets) > 1:
-            yield _conflict(folders[min(sheets)], question, ())
+            yield _conflict(folders[min(sheets)], question, (), folders)
 
 
 def choosing(standing: Standing, version: Version) -> Choose:
@@ -95,9 +95,18 @@ def version_text(version: Version) -> str:
     )
 
 
-def _conflict(folder: Folder, question: Question, standings: tuple[Standing, ...]) -> Ask:
+def _conflict(
+    folder: Folder,
+    question: Question,
+    standings: tuple[Standing, ...],
+    others: dict[str, Folder] | None = None,
+) -> Ask:
     choices = (
-        Choice(describe([side.action], folder), (side.action,), f"{side.step.by}, {time_text(side.step.at)}")
+        Choice(
+            describe([side.action], (others or {}).get(side.step.sheet, folder)),
+            (side.action,),
+            f"{side.step.by}, {time_text(side.step.at)}",
+        )
         for side in question.decisions
     )
     return Ask(folder, CONFLICT, question_text(question), tuple(choices), standings)

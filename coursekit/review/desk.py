@@ -8,10 +8,11 @@ from functools import partial
 from pathlib import Path
 
 from coursekit.admission import AdmissionList, Rule, admission_list
+from coursekit.admission.by_hand import admit
 from coursekit.errors import CourseError
 from coursekit.results.decisions import Action, Admit, Same, Step, Undo
 from coursekit.results.folder import Results
-from coursekit.results.semester import join
+from coursekit.results.semester import counted, join
 from coursekit.results.versions import NOT_GRADED
 from coursekit.review.asks import Ask, asks_across, asks_of
 from coursekit.review.folder import Folder, Kept
@@ -41,7 +42,8 @@ class Desk:
         self.outputs = Outputs()
         self.taken: list[Taken] = []
         self.notice = self.problem = ""
-        self.identities = Kept(partial(join, results), self._who)  # its points are out of date
+        # Over the sheets that the admission list joins. Its points are out of date.
+        self.identities = Kept(partial(join, counted(results) or results), self._who)
         self.rule = Rule()  # the one that she tried last
         self._admission: tuple[object, AdmissionList] | None = None
         self._published: dict[str, object] = {}
@@ -61,6 +63,11 @@ class Desk:
 
     def decide(self, folder: Folder, actions: Sequence[Action], page: str, why: str = "") -> None:
         self._took(folder, folder.results.decide(actions, by=self.marker, why=why), page)
+
+    def admit(self, key: str, admitted: bool | None, page: str) -> None:
+        participant = next(one for one in self.identities().participants if key in one.person.keys)
+        with self.taking(page):
+            admit([folder.results for folder in self.folders.values()], participant, admitted, self.marker)
 
     def add_file(self, folder: Folder, person: str, name: str, data: bytes, page: str) -> None:
         self._took(folder, folder.results.add_file(person, name, data, by=self.marker), page)

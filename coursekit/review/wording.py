@@ -1,7 +1,7 @@
 """Decisions and findings in the lecturer's words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from fractions import Fraction
 from typing import assert_never
@@ -83,7 +83,7 @@ def describe(actions: Sequence[Action], folder: Folder) -> str:
     """Says once what was decided alike for several people."""
     people: dict[str, list[str]] = {}
     for action in actions:
-        people.setdefault(what(action, folder), []).extend(about(action))
+        people.setdefault(what(action, folder), []).extend(d.people_in(action))
     said: dict[tuple[str, ...], list[str]] = {}
     for text, keys in people.items():
         said.setdefault(tuple(keys), []).append(text)
@@ -93,13 +93,6 @@ def describe(actions: Sequence[Action], folder: Folder) -> str:
 def _named(keys: Sequence[str], folder: Folder) -> str:
     more = f" and {len(keys) - NAMES_SHOWN:,} more" if len(keys) > NAMES_SHOWN else ""
     return f"{', '.join(map(folder.name_of, keys[:NAMES_SHOWN]))}{more}: " if keys else ""
-
-
-def about(action: Action) -> Iterator[str]:
-    if isinstance(action, d.Group):
-        yield from action.members
-    elif not isinstance(action, d.Count | d.Deadline | d.Seen | d.Undo):
-        yield action.person
 
 
 def what(action: Action, folder: Folder) -> str:
@@ -117,6 +110,8 @@ def what(action: Action, folder: Folder) -> str:
             return f"{next((v.name for v in versions if v.digest == file), 'another file')} counts"
         case d.Add():
             return f"added {action.name}"
+        case d.Enrol():
+            return "put on this sheet"
         case d.Remove():
             return "removed" if action.removed else "no longer removed"
         case d.Excuse():

@@ -7,7 +7,7 @@ from flask import Blueprint, abort, request, send_file
 from werkzeug import Response
 
 from coursekit.admission import AdmissionList, Row, Rule, csv_file, parse_percent, workbook_file
-from coursekit.admission.by_hand import admit, excuse
+from coursekit.admission.by_hand import excuse
 from coursekit.errors import CourseError
 from coursekit.review import forms
 from coursekit.review.views.common import Outdated, desk, go, part_of, show, this_page
@@ -48,12 +48,12 @@ def decide() -> Response:
     people = (row.participant for row in listed.rows)
     if not (found := next((p for p in people if request.form["key"] in p.person.keys), None)):
         raise Outdated
-    with at.taking(this_page()):
-        if sheet := request.form.get("excuse"):
+    if sheet := request.form.get("excuse"):
+        with at.taking(this_page()):
             excuse((at.folders.get(sheet) or abort(404)).results, found, at.marker)
-        else:
-            word = WORDS[request.form["word"]] if request.form["word"] in WORDS else abort(400)
-            admit([at.folders[name].results for name in listed.sheets], found, word, at.marker)
+    else:
+        word = WORDS[request.form["word"]] if request.form["word"] in WORDS else abort(400)
+        at.admit(found.person.key, word, this_page())
     return go(this_page())
 
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from flask import Blueprint, abort, request
 from werkzeug import Response
 
-from coursekit.results.decisions import Admit, Step, Undo
+from coursekit.results.decisions import Admit, Step, Undo, people_in
 from coursekit.review import forms
 from coursekit.review.folder import Folder
 from coursekit.review.views.common import Outdated, desk, go, part_of, show, this_page
-from coursekit.review.wording import about
 
 pages = Blueprint("history", __name__)
 
@@ -63,7 +62,7 @@ def _entries(folder: Folder, text: str) -> Iterator[Entry]:
     keys, undoing = {key for standing in found for key in standing.person.keys}, _undoing(folder)
     for step in folder.results.steps():
         if text.casefold() in step.by.casefold() or any(
-            key in keys for action in step.actions for key in about(action)
+            key in keys for action in step.actions for key in people_in(action)
         ):
             yield Entry(folder, step, step.id in undoing)
 

@@ -7,7 +7,7 @@ from flask import Blueprint, abort, request, send_file, url_for
 from werkzeug import Response
 from werkzeug.utils import secure_filename
 
-from coursekit.collect import Participant, name_keys
+from coursekit.collect import name_keys
 from coursekit.errors import CourseError
 from coursekit.results.decisions import Action, Comment, Excuse, Extend, Group, Points, Remove, of_kind
 from coursekit.results.standing import Standing
@@ -53,9 +53,9 @@ def add_person(folder: Folder) -> Response:
         is_namesake = len(numbers - {""}) == 2
         if (number and len(numbers) == 1) or (name_keys(name) & name_keys(known.name) and not is_namesake):
             raise CourseError(f"{known.label} is on this sheet already")
-    key = folder.results.enrol(Participant(name, number))
-    desk().notice = f"{name} is on this sheet now."
-    return go(url_for("people.person", folder=folder, key=key))
+    new = folder.results.enrolling(name, number)
+    desk().decide(folder, [new], url_for("people.people", folder=folder))
+    return go(url_for("people.person", folder=folder, key=new.person))
 
 
 @pages.get("/<folder:folder>/person")

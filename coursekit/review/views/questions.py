@@ -6,6 +6,7 @@ from flask import Blueprint, request, url_for
 from werkzeug import Response
 
 from coursekit.errors import CourseError
+from coursekit.results.decisions import Admit
 from coursekit.results.standing import Version
 from coursekit.review.asks import Ask
 from coursekit.review.folder import Folder
@@ -41,7 +42,10 @@ def answer(ask: str) -> Response:
         choice := {str(at): one for at, one in enumerate(found.choices)}.get(request.form.get("choice", ""))
     ):
         raise CourseError("pick a choice by its number first, or skip this with →")
-    desk().decide(found.folder, choice.actions, this_page())
+    if isinstance(word := choice.actions[0], Admit):
+        desk().admit(word.person, word.admitted, this_page())
+    else:
+        desk().decide(found.folder, choice.actions, this_page())
     # The answer may raise a question or settle others, so the next is the first that she has not passed.
     passed = {item.url for item in items[: [item.subject for item in items].index(found)]}
     return go(

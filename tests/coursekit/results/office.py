@@ -9,6 +9,8 @@ import zipfile
 from contextlib import closing, contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
 
+from coursekit.admission import Rule
+from coursekit.commands import total
 from coursekit.commands.grade import Order, grade
 from coursekit.course import load_course
 from coursekit.judge.grader import Grader
@@ -20,6 +22,7 @@ from coursekit.results.folder import open_results
 from coursekit.results.records import Mistake, TaskResult
 from coursekit.sheets.release import release
 from tests.coursekit.grading import Results, graded, markdown, notebook_of, save
+from tests.coursekit.lms.made_up_lms import WORKSHEET, as_csv
 from tests.coursekit.own_sheet import DOUBLE, own_course, solution
 from tools.cohort import WORKSHEET_HEADER, filled_in
 
@@ -119,6 +122,28 @@ class Office:
         with redirect_stdout(io.StringIO()) as printed:
             grade(load_course(self.root), Order(sheet, self.root / source, self.out, 1, worksheet, **flags))
         return Graded(self.out, printed.getvalue())
+
+    def grade_moodle(self, codes, rows, sheet="own", name="moodle"):
+        """With any layout of folders, and a worksheet of `rows` if there are any."""
+        with zipfile.ZipFile(self.root / f"{name}.zip", "w") as archive:
+            for student, code in codes.items():
+                archive.writestr(
+                    f"{student}_assignsubmission_file_/x.ipynb", self.notebook(code, sheet=sheet)
+                )
+        (worksheet := self.root / f"{name}.csv").write_bytes(as_csv(r.values() for r in [WORKSHEET, *rows]))
+        order = Order(sheet, self.root / f"{name}.zip", self.out, 1, worksheet if rows else None)
+        with redirect_stdout(io.StringIO()) as printed:
+            grade(load_course(self.root), order)
+        return Graded(self.out, printed.getvalue())
+
+    def admitted(self, *others, rule=None, **flags):
+        """The rows of the admission list as `id name points admitted`."""
+        folders = [office.out for office in (self, *others)]
+        total.total(
+            load_course(self.root), total.Order(folders, self.root / "z.csv", rule or Rule(), **flags)
+        )
+        with (self.root / "z.csv").open(encoding="utf-8-sig", newline="") as table:
+            return {f"{r['id']} {r['name']} {r['points']} {r['admitted']}" for r in csv.DictReader(table)}
 
     def open(self):
         return open_results(load_course(self.root), self.out)

@@ -1,0 +1,65 @@
+"""Moodle's worksheets and the lists of participants, each kind read in the order in which they came."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+
+from coursekit.collect import name_keys
+from coursekit.results.arrivals import Listing
+from coursekit.results.identity import Mention
+
+TRAITS: tuple[Callable[[Mention], Hashable], ...] = (
+    lambda mention: mention.key,
+    lambda mention: mention.email.casefold(),
+    lambda mention: "".join(mention.links),
+    lambda mention: frozenset(key for name in mention.names for key in name_keys(name)),
+)
+
+
+def assignments_of(worksheets: Sequence[Listing]) -> dict[str, int]:
+    """By participant's number. A second assignment for one sheet, as for late work, numbers everyone anew."""
+    found: dict[str, int] = {}
+    names: set[str] = set()
+    for place, worksheet in enumerate(worksheets):
+        people = [entry.person for entry in worksheet.entries]
+        is_another = 2 * sum(person.name in names for person in people) > len(people)
+        known = (found[person.lms_id] for person in people if person.lms_id in found)
+        assignment = next(known, place if is_another else 0)
+        found = {person.lms_id: assignment for person in people} | found
+        names |= {person.name for person in people if person.name}
+    return found
+
+
+def on_lists(lists: Sequence[Sequence[Mention]], decided_on: frozenset[str]) -> list[Mention]:
+    """The last list corrects the earlier ones. It takes away no decision, and teams only by giving some."""
+    present: list[Mention] = []
+    gone: list[Mention] = []
+    for now in lists:
+        has_teams, keys = any(mention.team for mention in now), {mention.key for mention in now}
+        earlier = [replace(mention, team="") if has_teams else mention for mention in (*present, *gone)]
+        before = _predecessors(now, earlier)
+        present = [
+            replace(new, former=old.keys - keys, team=new.team or old.team)
+            for new in now
+            for old in [before.get(new.key, new)]
+        ]
+        followed = {old.key for old in before.values()}
+        gone = [mention for mention in earlier if mention.key not in followed]
+    return [*present, *(mention for mention in gone if mention.team or mention.keys & decided_on)]
+
+
+def _predecessors(now: Sequence[Mention], earlier: Sequence[Mention]) -> dict[str, Mention]:
+    """By the new entry's key: the one earlier entry that shares a trait with it alone."""
+    found: dict[str, Mention] = {}
+    for trait in TRAITS:
+        taken = {old.key for old in found.values()}
+        sides: dict[Hashable, tuple[list[Mention], list[Mention]]] = defaultdict(lambda: ([], []))
+        for new in (mention for mention in now if mention.key not in found):
+            sides[trait(new)][0].append(new)
+        for old in (mention for mention in earlier if mention.key not in taken):
+            sides[trait(old)][1].append(old)
+        for shared, (news, olds) in sides.items():
+            numbers = {mention.number for mention in (*news, *olds)} - {""}
+            if shared and len(news) == len(olds) == 1 and len(numbers) < 2:
+                found[news[0].key] = olds[0]
+    return found

@@ -1,0 +1,148 @@
+"""A later list, group or file takes away neither points nor a decision without a question."""
+
+from datetime import datetime
+
+import pytest
+
+from coursekit.results.decisions import Count, Deadline, Excuse, Group, Points, Remove, Undo
+from tests.coursekit.lms.made_up_lms import row
+from tests.coursekit.results.office import ERIKA, MAX, RIGHT, WRONG
+
+BROKEN = ['{"cells": [']
+PAIR = [row(11, "Anna Alt", "111", group="Gruppe A"), row(12, "Ben Beispiel", "222", group="Gruppe A")]
+
+
+def grade_folder(office, folder, code, roster=""):
+    (office.root / folder).mkdir(exist_ok=True)
+    (office.root / folder / "Anna Alt.ipynb").write_text(office.notebook(code))
+    (office.root / "liste.csv").write_text(roster)
+    return office.grade(source=folder, roster=office.root / "liste.csv" if roster else None)
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+@pytest.mark.parametrize(("later", "ben"), [("Ben Beispiel,022\n", "022"), ("", "Ben Beispiel")])
+def test_a_later_list_dissolves_no_group(office, by_hand, later, ben):
+    team = "" if by_hand else "1"
+    first = f"Name,E-Mail,Team\nAnna Alt,a@uni.example,{team}\nBen Beispiel,b@uni.example,{team}\nCem Weg,,\n"
+    grade_folder(office, "in", RIGHT, first)
+    if by_hand:
+        office.decide(Group((office.key("Anna Alt"), office.key("Ben Beispiel"))))
+    grade_folder(office, "in", RIGHT, f"Name,Matrikelnummer\nAnna Alt,011\n{later}")
+    assert office.admitted() == {"011 Anna Alt 4 yes", f"{ben} Ben Beispiel 4 yes"}
+
+
+def test_a_later_list_corrects_numbers_and_teams(office):
+    grade_folder(office, "in", RIGHT, "Name,Matrikelnummer,Team\nAnna Alt,099,1\nBen Beispiel,022,1\n")
+    grade_folder(office, "in", RIGHT, "Name,Matrikelnummer,Team\nAnna Alt,011,1\nBen Beispiel,022,2\n")
+    assert office.admitted() == {"011 Anna Alt 4 yes", "022 Ben Beispiel 0 no"}
+
+
+@pytest.mark.parametrize("in_formgrader", [False, True])
+def test_a_groups_mark_stays_with_each_who_handed_in_that_file(office, in_formgrader):
+    office.grade({ERIKA: WRONG, MAX: WRONG, "Cem Dritt_13": WRONG})
+    office.decide(Group((office.key(ERIKA), office.key(MAX))))
+    office.enter_in_formgrader(ERIKA, 3) if in_formgrader else office.mark(ERIKA, 3)
+    office.decide(Group((office.key(ERIKA),)))
+    graded = office.mark(ERIKA, 1)
+    assert [graded.of(who)[:2] for who in (ERIKA, MAX, "Cem Dritt_13")] == [("ok", p) for p in "130"]
+
+
+@pytest.mark.parametrize("later", [[], [PAIR[0], PAIR[1] | {"group": "Gruppe B"}]])
+def test_a_group_with_a_folder_for_each_member_outlasts_the_worksheet(office, later):
+    anna, ben = files = dict.fromkeys(["Gruppe A-Anna Alt_11", "Gruppe A-Ben Beispiel_12"], WRONG)
+    office.grade_moodle(files, PAIR)
+    office.grade_moodle(files, later)
+    assert office.mark(anna, 3).of(ben)[:2] == ("ok", "3")
+
+
+def test_what_is_decided_on_a_moodle_group_holds_for_its_members(office):
+    office.grade_moodle({"Gruppe A_5": WRONG}, PAIR)
+    office.decide(Excuse(office.key("Gruppe A_5")))
+    assert all(standing.excused for standing in office.open().standings().values())
+    graded = office.decide(Remove(office.key("Gruppe A_5")))
+    assert [line["Bewertung"] for line in graded.lms.values()] == ["", ""]
+
+
+def test_a_removed_persons_new_file_is_a_question(office):
+    office.grade({ERIKA: BROKEN, MAX: RIGHT})
+    office.decide(Remove(office.key(ERIKA)))
+    assert "you removed" in office.grade({ERIKA: RIGHT, MAX: RIGHT}).rows[ERIKA]["note"]
+    assert f"{ERIKA} Erika Muster 4 open" in office.admitted()
+    assert ERIKA not in office.decide(Remove(office.key(ERIKA))).rows
+    office.decide(Undo(office.step.id))
+    assert office.grade(confirm=[ERIKA]).of(ERIKA) == ("ok", "4", "4,00")
+
+
+def test_a_person_whom_a_tutor_added_travels_with_her_decisions(office):
+    office.grade({MAX: RIGHT})
+    tina = office.copy_for("tina")
+    anna = tina.open().enrolling("Anna Alt", "011")
+    tina.decide(anna, Group((anna.person, tina.key(MAX))))
+    office.take_decisions_of(tina)
+    assert "011 Anna Alt 4 yes" in office.admitted()
+
+
+@pytest.mark.parametrize("numbers", [("111", "222"), ("", "")])
+def test_a_second_assignment_for_late_work_has_the_same_people(office, numbers):
+    first, second = (
+        [row(n, "Anna Alt", numbers[0]), row(n + 1, "Ben Beispiel", numbers[1])] for n in (11, 31)
+    )
+    office.grade_moodle({"Ben Beispiel_12": RIGHT}, first)
+    office.grade_moodle({"Anna Alt_31": RIGHT}, second, name="late")
+    assert sorted(line[-5:] for line in office.admitted()) == ["4 yes", "4 yes"]
+
+
+def test_a_namesake_in_another_tutorials_worksheet_is_somebody_else(office):
+    office.grade_moodle({"Anna Alt_11": RIGHT}, [row(11, "Anna Alt"), row(12, "Ben Beispiel")])
+    office.grade_moodle({"Cem Dritt_14": RIGHT}, [row(13, "Anna Alt"), row(14, "Cem Dritt")], name="other")
+    assert "Anna Alt_13 Anna Alt 0 no" in office.admitted()
+
+
+def test_a_mailed_file_is_not_late_even_if_it_is_uploaded_too(office):
+    office.grade({ERIKA: RIGHT}, times={ERIKA: "2026-11-03 10:00"})
+    assert office.decide(Deadline(datetime(2026, 11, 2), 50)).of(ERIKA)[1] == "2"
+    office.open().add_file(office.key(ERIKA), "own.ipynb", office.notebook(RIGHT).encode())
+    assert office.grade().of(ERIKA)[:2] == ("ok", "4")
+
+
+def test_partners_who_both_mailed_a_file_are_a_question(office):
+    office.grade({ERIKA: None, MAX: None, "Cem Dritt_13": RIGHT})
+    for who, code in ((ERIKA, RIGHT), (MAX, WRONG)):
+        office.open().add_file(office.key(who), "own.ipynb", office.notebook(code).encode())
+    office.grade()
+    assert office.decide(Group((office.key(ERIKA), office.key(MAX)))).of(ERIKA)[0] == "review"
+
+
+def test_an_older_download_does_not_replace_newer_work(office):
+    for name, code, day in (("later", RIGHT, 2), ("first", WRONG, 1)):
+        rows = [row(11, "Erika Muster", handed_in=f"2026-11-0{day} 10:00")]
+        graded = office.grade_moodle({ERIKA: code}, rows, name=name)
+    assert graded.of(ERIKA) == ("review", "4", "")
+
+
+def test_a_new_file_in_the_usual_folder_does_not_displace_a_mailed_one_in_silence(office):
+    steps = ("in", WRONG), ("in", f"{WRONG} # 2"), ("mail", RIGHT), ("in", f"{WRONG} # 3")
+    assert [grade_folder(office, *step).of("Anna Alt")[0] for step in steps] == ["ok", "ok", "ok", "review"]
+
+
+def test_no_points_for_an_unreadable_file_say_nothing_of_its_replacement(office):
+    office.grade({ERIKA: BROKEN})
+    office.decide(*(Points(office.key(ERIKA), office.standing(ERIKA).file, t, 0) for t in ("double", "why")))
+    office.grade({ERIKA: [office.notebook(RIGHT, "Eine gute Antwort.")]})
+    assert office.grade(confirm=[ERIKA]).rows[ERIKA]["note"] == "not marked yet: why"
+
+
+@pytest.mark.parametrize(("counts", "uploaded"), [("bonus", "4,00"), ("dropped", "")])
+def test_a_sheet_without_a_counting_task_sends_no_zero(office, counts, uploaded):
+    office.grade({ERIKA: RIGHT})
+    assert office.decide(Count("why", counts), Count("double", counts)).of(ERIKA)[2] == uploaded
+
+
+def test_an_uploaded_grade_that_no_longer_stands_is_named(office):
+    ours = "Auswertung: 4 von 7 (automatisch erstellt)"
+    rows = [
+        row(11, "Erika Muster"),
+        row(12, "Ben Alt", grade="5,71", comment=ours),
+        row(13, "Cem", grade="1"),
+    ]
+    assert "delete it there: Ben Alt (5,71)\n" in office.grade_moodle({ERIKA: RIGHT}, rows).printed
