@@ -34,7 +34,10 @@ _TITLES = {
 _ANY_TITLE = re.compile("|".join(pattern for patterns in _TITLES.values() for pattern in patterns))
 _IDENTIFYING = {"matriculation", "last", "name", "email", "login"}
 _NOTHING = re.compile(r"[-–—?./]*|n/?a|k\.? ?a\.?|keine|none|null", re.IGNORECASE)
-_NO_TEAM = re.compile(r"0|nein|no|(kein|ohne|no |allein|einzel|alone|solo|single).*", re.IGNORECASE)
+_NO_TEAM = re.compile(
+    r"0|nein|alleine?|einzel\w*|alone|solo|single|(kein\w*|ohne|no)( (team|gruppe|group|partner|angabe).*)?",
+    re.IGNORECASE,
+)
 _FOOTER = re.compile(
     r"(summe|(ins)?gesamt\w*|anzahl|total|sum|count|stand|seite|page|erstellt|exportiert|exported|printed)"
     r"(\b[^,]*[:0-9].*)?|[0-9]+ [a-z*/:]+",

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -54,6 +55,10 @@ class Worksheet:
     warnings: tuple[str, ...]
     submissions: tuple[Submission, ...] = ()  # the download's, with their times and members
     participants: tuple[Participant, ...] = ()
+
+    @cached_property
+    def dues(self) -> dict[str, datetime | None]:
+        return {row.number: _due(row) for row in self.table.rows}
 
     def filled(self, marks: Iterable[Mark]) -> bytes:
         """The file to upload: UTF-8 and commas, whatever the worksheet was saved as."""

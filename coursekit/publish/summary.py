@@ -45,16 +45,20 @@ def _flagged(grades: Sequence[Standing]) -> Iterator[str]:
 
 
 def _moved(results: Results, grades: Sequence[Standing], before: Mapping[str, float | None]) -> Iterator[str]:
+    vanished = {label: points for label, points in before.items() if points}
     for grade in grades if before else ():
         now = points_text(grade.points) or "none"
         own = (results.accounts[key] for key in sorted(grade.person.keys) if key in results.accounts)
-        labels = [grade.student, *(label for account in own for label in account.labels)]
+        labels = [*(m.label for m in grade.person.mentions), *(label for a in own for label in a.labels)]
+        for known in labels:
+            vanished.pop(known, None)
         if (label := next((label for label in labels if label in before), None)) is None:
             yield f"{grade.student}: new, {now}"
         elif label != grade.student:
             yield f"{grade.student}, formerly {label}: {points_text(before[label]) or 'none'} -> {now}"
         elif before[label] != grade.points:
             yield f"{grade.student}: {points_text(before[label]) or 'none'} -> {now}"
+    yield from (f"{label}: {points_text(points)} -> no row" for label, points in vanished.items())
 
 
 def _suspect_tests(results: Results, grades: Sequence[Standing]) -> Iterator[str]:

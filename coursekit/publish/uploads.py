@@ -70,10 +70,21 @@ def fill_worksheet(results: Results, standings: Iterable[Standing]) -> list[str]
         return ["worksheet.csv is from an earlier run; add --worksheet FILE to renew it"] * path.exists()
     table = _table(kept, stamp(kept))
     by_key: Mapping[str, Standing] = {key: grade for grade in standings for key in grade.person.keys}
+    mentions = {mention.key: mention for mention in results.mentions}
+
+    def is_for(grade: Standing, number: str) -> bool:
+        """Of several assignments for one sheet, only the one with her work gets her grade."""
+        own = mentions[row_key(results.sheet.name, number)]
+        owner = mentions.get(grade.version.owner) if grade.version else None
+        in_moodle = owner and owner.kind == "moodle" and not (grade.version and grade.version.by_hand)
+        return bool(owner and owner.is_group) or own.assignment == (
+            owner.assignment if owner and in_moodle else 0
+        )
+
     submitted, marks = {}, []
     for row in table.rows:
         grade = by_key.get(row_key(results.sheet.name, row.number))
-        if grade and not grade.removed and (status := grade.status) != "absent":
+        if grade and not grade.removed and (status := grade.status) != "absent" and is_for(grade, row.number):
             submitted[row.number] = submission = Submission(grade.person.key, grade.person.name)
             most = grade.max_points or sum(g.task.points for g in grade.tasks if g.counts == "bonus")
             marks.append(Mark(submission, status, grade.points, most, one_line(grade)))

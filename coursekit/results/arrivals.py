@@ -41,6 +41,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     account: str = ""  # of the submission that counts for her
     in_group: bool = False  # that account is a group's
     has_moved: bool = False  # her group has changed since that work came
+    due: datetime | None = None  # an extension or an override
 
 
 class Listing(Struct, frozen=True, tag="list"):
@@ -50,10 +51,11 @@ class Listing(Struct, frozen=True, tag="list"):
 
 def worksheet_listing(worksheet: Worksheet, accounts: Mapping[Submission, str]) -> Listing:
     def entry(person: Participant) -> Entry:
+        due = worksheet.dues.get(person.lms_id)
         if not (submission := worksheet.submitted.get(person.lms_id)):
-            return Entry(person)
+            return Entry(person, due=due)
         is_named_so = bool(name_keys(submission.name) & name_keys(person.group))
-        return Entry(person, accounts[submission], is_named_so or submission.lms_id != person.lms_id)
+        return Entry(person, accounts[submission], is_named_so or submission.lms_id != person.lms_id, due=due)
 
     return Listing("worksheet", tuple(map(entry, worksheet.participants)))
 

@@ -12,6 +12,7 @@ import msgspec
 from coursekit.collect import Cell, File, limits
 from coursekit.course import Course
 from coursekit.errors import CourseError
+from coursekit.files import write_atomically
 from coursekit.results import migration
 from coursekit.results.arrivals import (
     Arrival,
@@ -44,7 +45,7 @@ from coursekit.results.journal import Journal, login_name
 from coursekit.results.lines import Lines, locked, stamp
 from coursekit.results.partners import MOST_PARTNERS, Directory, typed_lines
 from coursekit.results.records import Result
-from coursekit.results.roster import mentions_in
+from coursekit.results.roster import mentions_in, not_as_listed
 from coursekit.results.scope import with_scope
 from coursekit.results.standing import Rules, Standing, Version
 from coursekit.results.store import FORMAT, STATE_FOLDER, Index, Store, StoredFile, sha256
@@ -140,7 +141,9 @@ class Results:
             key for d in self._decisions if not isinstance(d.action, Same) for key in people_in(d.action)
         }
         lost = sorted(self.store.damaged - {a.record for a in self.log.values if isinstance(a, Arrival)})
+        moved = not_as_listed(self._roster[0], self._decisions)
         findings = {
+            "the roster has other teams; this sheet keeps its own, which `course review` can change": moved,
             f"{log} is damaged, so grade each download again; line": list(map(str, self.log.damaged)),
             "these results are damaged and left out, so grade the download that holds them": lost,
             "the gradebook keeps marks for students whom this folder does not know": self._strangers,
@@ -266,6 +269,8 @@ class Results:
             self.journal.take_over(accepts, "confirmed with an earlier version")
         if arrivals:
             listed = [] if known else migration.participants(self.out, self.sheet.name, arrivals)
+            if listed:
+                write_atomically(self.store.worksheet, (self.out / "worksheet.csv").read_bytes())
             self.note([*listed, *arrivals])
 
     def _read_back(self) -> None:
@@ -278,6 +283,10 @@ class Results:
                 if entered.changed:
                     actions, why = list(entered.actions()), "entered in the formgrader"
                     if entered.shown:
+                        # A tutor's gradebook may come a second time, after a step from it was undone.
+                        steps, clock = self.journal.steps.values(), entered.clock
+                        read = {a for s in steps if (s.why, s.seen) == (why, clock) for a in s.actions}
+                        actions = [action for action in actions if action not in read]
                         self._compute(found=True)
                         actions = list(with_scope(actions, self._standings, self._versions))
                         entered.done(self.journal.append(actions, login_name(), why, entered.clock))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from coursekit.results.decisions import (
+    TAKEN_OVER,
     Action,
     Admit,
     Choose,
@@ -79,24 +80,27 @@ def standings_of(case: Case, sheet: Sheet) -> Iterator[Standing]:
     versions = tuple({version.digest: version for version in reversed(case.versions)}.values())[::-1]
     groups = {key for member in case.members if member.is_group for key in member.keys}
     owners = {version.owner for version in case.versions}
-    shown = set()
+    shown: set[tuple[object, ...]] = set()
     for person in sorted(case.members, key=lambda member: not member.keys & owners):
         own = [d for d in case.decisions if getattr(d.action, "person", "") in person.keys | groups]
         removal, excused, admitted, disputed = _on_person(own)
         version, rivals, which = _file_that_counts(case, person)
-        marking = Marking(version, versions, case.decisions)
-        returns = _since(removal, case.versions) if removal else []
+        # In formats 1 and 2, each member who handed in had marks of her own.
+        apart = [d for d in case.decisions if d.step.log.startswith(TAKEN_OVER) and person.keys & owners]
+        decisions = [d for d in case.decisions if d in own or d not in apart]
+        marking = Marking(version, versions, decisions)
+        returns = _since(removal, case) if removal else []
         removed = bool(removal and not returns)
         marked = marking.marked(sheet.tasks, case.rules)
         late, on_time = _lateness(case, version, marked)
         returns = marking.still_open(returns)
         which, on_time = marking.still_open(which), marking.still_open(on_time)
-        options = [Marking(v, versions, case.decisions).marked(sheet.tasks, case.rules) for v in rivals]
+        options = [Marking(v, versions, decisions).marked(sheet.tasks, case.rules) for v in rivals]
         on_team = [*_disputed_groups(case), *(case.rules.conflicts if version else ())]
         moves = {key: question for key, question in _moves(case).items() if marking.still_open([question])}
         is_unplaced = bool(on_team or returns) or person.key in moves
         low, high = _span(marked, options if which else [], late, bool(on_time), is_unplaced, sheet)
-        file = version.digest if version else ""
+        work = version.digest if version else "", bool(returns), *(d for d in apart if d in own)
         yield Standing(
             person,
             max_points(sheet, case.rules),
@@ -110,14 +114,14 @@ def standings_of(case: Case, sheet: Sheet) -> Iterator[Standing]:
             late,
             team=tuple(member.key for member in case.members),
             partners=tuple(m.name for m in case.members if m is not person and not m.is_group),
-            is_echo=file in shown,
+            is_echo=work in shown or bool(shown and not person.keys & owners),
             has_row=bool(version or marked.tasks) and not (groups and not person.keys & owners),
             removed=removed,
             excused=excused,
             admitted=admitted,
         )
         if not removed:
-            shown.add(file)
+            shown.add(work)
 
 
 def unmarked_standing(result: Result, sheet: Sheet) -> Standing:
@@ -141,8 +145,10 @@ def _on_person(own: Sequence[Decision[Action]]) -> tuple[Remove | None, bool, bo
     )
 
 
-def _since(removal: Remove, versions: Sequence[Version]) -> list[Question]:
-    new = [v for v in versions if v.rank is not None and not any(map(v.is_named, removal.among))]
+def _since(removal: Remove, case: Case) -> list[Question]:
+    keys = next(member.keys for member in case.members if removal.person in member.keys)
+    own = (v for v in case.versions if v.owner in keys and (v.rank is not None or v.is_added))
+    new = [version for version in own if not any(map(version.is_named, removal.among))]
     text = "you removed this person, but {} has come since"
     return [replace(q, kind="doubt", code=f"removed {q.code}") for q in _which(text, new)]
 
@@ -151,8 +157,10 @@ def _file_that_counts(case: Case, person: Person) -> tuple[Version | None, list[
     """That file, those that may yet count instead, and the question if there are any."""
     own_first = sorted(case.versions, key=lambda version: version.owner not in person.keys)
     current = sorted((v for v in case.versions if v.rank is not None), key=lambda v: v.rank or 0)
-    if current and current[-1].by_hand and not current[-1].result.unreadable:
-        current = [version for version in current if version.by_hand]  # she had the others before her
+    if current and (last := current[-1]).by_hand and not last.result.unreadable:
+        # It replaces that student's upload, but not a partner's.
+        partners = {key for m in case.members if not (m.is_group or last.owner in m.keys) for key in m.keys}
+        current = [v for v in current if v.by_hand or (v.owner in partners and not v.result.unreadable)]
 
     def named(digest: str) -> Version | None:
         return next((version for version in own_first if version.is_named(digest)), None)
@@ -164,7 +172,7 @@ def _file_that_counts(case: Case, person: Person) -> tuple[Version | None, list[
     if choice and (chosen := named(choice.file)):
         if disputed:
             return chosen, own_first, disputed
-        rivals = [*current, *(v for v in case.versions if v.by_hand and v.rank is None and not v.part_of)]
+        rivals = [*current, *(version for version in case.versions if version.is_added)]
         new = [v for v in rivals if not any(map(v.is_named, (choice.file, *choice.among)))]
         return chosen, new, _which(f"you chose {chosen.name}, but {{}} has come since", new)
     if not current:
@@ -207,13 +215,19 @@ def _lateness(case: Case, version: Version | None, marked: Marked) -> tuple[Late
         extensions += [word.until or datetime.max] if word else []
         questions += disputed
     rule = case.rules.deadline or Deadline(None)
-    dates = [*extensions, *([rule.due, *(copy.due for copy in copies)] if rule.due or extensions else [])]
+    mentions = [mention for member in case.members for mention in member.mentions]
+    assignment = next((m.assignment for m in mentions if m.key == version.owner), 0)
+    in_lms = [*(copy.due for copy in copies), *(m.due for m in mentions if m.assignment == assignment)]
+    dates = [*extensions, *([rule.due, *in_lms] if rule.due or extensions else [])]
     if time and (due := max(filter(None, dates), default=None)):
         seconds = (time - due).total_seconds()
         if seconds <= 60 * rule.grace_minutes:
             return None, questions
         percent = min(100.0, rule.percent * (math.ceil(seconds / DAY) if rule.per_day else 1))
         reached = max(0.0, sum(grade.points or 0.0 for grade in marked.tasks))
+        if percent and any(other.part_of == (version.part_of or version.digest) for other in case.versions):
+            text = "it is late by the time of the last of several files; this one may have come in time"
+            questions.append(Question("doubt", text, code="late"))
         return Late(seconds, percent, round(reached * percent / 100, 2)), questions
     if extensions or not (copies and all(copy.late for copy in copies)):
         return None, questions

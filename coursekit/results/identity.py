@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property, lru_cache
 from itertools import combinations
 
@@ -30,7 +31,8 @@ class Mention:
     site_id: str = ""  # an LMS's number that holds for all sheets
     links: tuple[str, ...] = ()  # logins and the like; who shares one is the same person
     team: str = ""
-    has_moved: bool = False  # into or out of the LMS's team, after its work came
+    has_moved: bool = False  # into or out of that team, after its work came
+    due: datetime | None = None  # her own deadline in Moodle
     is_group: bool = False
     is_account: bool = False
     assignment: int = 0  # in Moodle, where a sheet may have several, each of which names a person once
@@ -71,7 +73,8 @@ class Person:
     @property
     def matriculation(self) -> str:
         listed = [m for m in self.mentions if m.matriculation]
-        return max(listed, key=lambda m: len(m.matriculation)).matriculation if listed else ""
+        best = max(listed, key=lambda m: (m.kind == "list", m.sheet), default=None)
+        return max((m.matriculation for m in listed if best and m.number == best.number), key=len, default="")
 
     @property
     def email(self) -> str:
@@ -110,7 +113,11 @@ def people_of(
     for keys in (*by_name, *by_name):  # one spelling may clear the way for another
         crowd.merge_where_clear(keys, by_name=True)
     doubts = {pair: NEW_NAME for keys in _alike(crowd) for pair in crowd.possible(keys, by_name=True)}
-    doubts |= {pair: NAMESAKES for keys in (*by_name, *by_id) for pair in crowd.possible(keys, by_name=False)}
+    doubts |= {
+        pair: NAMESAKES
+        for keys in (*by_name, *by_id)
+        for pair in crowd.possible(keys, by_name=False, by_number=False)
+    }
     disputed = (sorted(map(crowd.root, pair)) for pair, said in verdicts.items() if len(said) > 1)
     doubts |= {(one, other): DISPUTED for one, other in disputed if one != other}
     people = {root: Person(tuple(sorted(own, key=_precedence))) for root, own in crowd.members.items()}
@@ -181,11 +188,9 @@ class _Crowd:
         for one, other in apart:
             self._apart[one].add(other)
             self._apart[other].add(one)
-        kinds = defaultdict(set)
-        for mention in mentions:
-            kinds[mention.email.casefold()].add(mention.kind)
-        # The exam office may know everyone by another address than the LMS does.
-        self._same_mail = {(a, b) for mail, found in kinds.items() if mail for a in found for b in found}
+        # The exam office may know everyone by another address or number than the LMS does.
+        self._same_mail = _kinds_that_share((m.email.casefold(), m.kind) for m in mentions)
+        self._same_numbers = _kinds_that_share((m.number, m.kind) for m in mentions)
 
     def root(self, key: str) -> str:
         return self._roots[key]
@@ -208,21 +213,28 @@ class _Crowd:
             if all(could_be[root] == circle for root in circle):
                 self.merge(circle)
 
-    def possible(self, keys: Sequence[str], by_name: bool) -> list[tuple[str, str]]:
+    def possible(self, keys: Sequence[str], by_name: bool, by_number: bool = True) -> list[tuple[str, str]]:
         roots = sorted({self._roots[key] for key in keys})
         pairs = (p for p in combinations(roots, 2) if self._sources[p[0]].isdisjoint(self._sources[p[1]]))
-        return [(one, other) for one, other in pairs if self._fit(one, other, by_name)]
+        return [(one, other) for one, other in pairs if self._fit(one, other, by_name, by_number)]
 
-    def _fit(self, one: str, other: str, by_name: bool) -> bool:
+    def _fit(self, one: str, other: str, by_name: bool, by_number: bool) -> bool:
         return not any(
             b.key in self._apart.get(a.key, ())
             or a.is_group != b.is_group
-            or _differ(a.number, b.number)
+            or (by_number and (a.kind, b.kind) in self._same_numbers and _differ(a.number, b.number))
             or _differ(a.site_id, b.site_id)
             or (by_name and (a.kind, b.kind) in self._same_mail and _differ(a.email, b.email))
             for a in self.members[one]
             for b in self.members[other]
         )
+
+
+def _kinds_that_share(values: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:
+    kinds = defaultdict(set)
+    for value, kind in values:
+        kinds[value].add(kind)
+    return {(a, b) for value, found in kinds.items() if value for a in found for b in found}
 
 
 def _differ(one: str, other: str) -> bool:

@@ -2,14 +2,14 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from msgspec import structs
 
-from coursekit.collect import Download, File, HandIn, Participant, Submission, Unreadable
+from coursekit.collect import Cell, Download, File, HandIn, Participant, Submission, Unreadable
 from coursekit.files import safe_name, write_atomically
 from coursekit.lms import Worksheet
 from coursekit.results import migration
@@ -41,6 +41,7 @@ class Intake:
             )
             for s in submissions
         }
+        keys |= self._migrated_keys(keys, download.system, lambda submission: pick(read(submission)).cells)
         seen_from = os.path.relpath(source.resolve(), results.out.resolve()).encode(errors="replace").decode()
         lines: list[Arrival | Listing] = []
         for submission in submissions:
@@ -72,6 +73,33 @@ class Intake:
                     )
                 )
         self.results.note(lines)
+
+    def _migrated_keys(
+        self, keys: Mapping[Submission, str], system: str, cells: Callable[[Submission], Sequence[Cell]]
+    ) -> dict[Submission, str]:
+        """Formats 1 and 2 missed some ILIAS ids and garbled some Stud.IP names. Those accounts go on."""
+        results = self.results
+        lacking = (key for key in results.accounts.keys() - keys.values() if system in ("ilias", "studip"))
+        migrated = {
+            key: account
+            for key in lacking
+            if (account := results.accounts[key]).last.system == system
+            and any(version.former or not version.source for version in account.versions.values())
+        }
+
+        def is_hers(submission: Submission, last: Arrival) -> bool:
+            if last.student == submission.student or last.lms_id == submission.lms_id != "":
+                return True
+            with suppress(Unreadable):
+                is_garbled = not (last.source or last.student.isascii())
+                return is_garbled and self._is_same_notebook(last, cells(submission))
+            return False
+
+        found: dict[Submission, str] = {}
+        for key, account in migrated.items():
+            hers = [s for s, own in keys.items() if own not in results.accounts and is_hers(s, account.last)]
+            found |= {hers[0]: key} if len(hers) == 1 else {}
+        return found
 
     def _if_new(self, listing: Listing) -> list[Listing]:
         return (
@@ -110,11 +138,14 @@ class Intake:
         if not (record := store.records.get(old.record)):
             return False
         with suppress(Unreadable):
-            given = {cell.public for cell in self.results.sheet.cells if not cell.is_solution}
-            return migration.is_same_submission(record, arrival.files) or migration.is_same_notebook(
-                store.cells(old.record), pick(files).cells, given
+            return migration.is_same_submission(record, arrival.files) or self._is_same_notebook(
+                old, pick(files).cells
             )
         return False
+
+    def _is_same_notebook(self, old: Arrival, cells: Sequence[Cell]) -> bool:
+        given = {cell.public for cell in self.results.sheet.cells if not cell.is_solution}
+        return migration.is_same_notebook(self.results.store.cells(old.record), cells, given)
 
     def _record(self, student: str, digest: str) -> str:
         plain = safe_name(student)

@@ -1,6 +1,6 @@
 """Moodle's worksheets and the lists of participants, each kind read in the order in which they came."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
@@ -31,21 +31,38 @@ def assignments_of(worksheets: Sequence[Listing]) -> dict[str, int]:
 
 
 def on_lists(lists: Sequence[Sequence[Mention]], decided_on: frozenset[str]) -> list[Mention]:
-    """The last list corrects the earlier ones. It takes away no decision, and teams only by giving some."""
+    """The last list corrects the earlier ones, but takes away no decision and changes no team.
+
+    Its teams may already be those for the next sheet.
+    """
     present: list[Mention] = []
     gone: list[Mention] = []
-    for now in lists:
-        has_teams, keys = any(mention.team for mention in now), {mention.key for mention in now}
-        earlier = [replace(mention, team="") if has_teams else mention for mention in (*present, *gone)]
+    for place, now in enumerate(lists):
+        earlier = [*present, *gone]
         before = _predecessors(now, earlier)
+        sizes, has_teams = Counter(m.team for m in earlier if m.team), any(m.team for m in now)
+        fixed = {key: old.team for key, old in before.items() if sizes[old.team] > 1}
+        was, will_be = _mates(fixed), _mates({m.key: m.team for m in now})
+        keys = {mention.key for mention in now}
         present = [
-            replace(new, former=old.keys - keys, team=new.team or old.team)
+            replace(
+                new,
+                former=before.get(new.key, new).keys - keys,
+                team=fixed.get(new.key) or (new.team and f"{place}:{new.team}"),
+                has_moved=has_teams and new.key in fixed and was[new.key] != will_be[new.key],
+            )
             for new in now
-            for old in [before.get(new.key, new)]
         ]
         followed = {old.key for old in before.values()}
-        gone = [mention for mention in earlier if mention.key not in followed]
+        gone = [m if sizes[m.team] > 1 else replace(m, team="") for m in earlier if m.key not in followed]
     return [*present, *(mention for mention in gone if mention.team or mention.keys & decided_on)]
+
+
+def _mates(teams: dict[str, str]) -> dict[str, set[str]]:
+    members = defaultdict(set)
+    for key, team in teams.items():
+        members[team or key].add(key)
+    return {key: members[team or key] for key, team in teams.items()}
 
 
 def _predecessors(now: Sequence[Mention], earlier: Sequence[Mention]) -> dict[str, Mention]:
@@ -59,7 +76,6 @@ def _predecessors(now: Sequence[Mention], earlier: Sequence[Mention]) -> dict[st
         for old in (mention for mention in earlier if mention.key not in taken):
             sides[trait(old)][1].append(old)
         for shared, (news, olds) in sides.items():
-            numbers = {mention.number for mention in (*news, *olds)} - {""}
-            if shared and len(news) == len(olds) == 1 and len(numbers) < 2:
+            if shared and len(news) == len(olds) == 1:
                 found[news[0].key] = olds[0]
     return found

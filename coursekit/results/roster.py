@@ -29,16 +29,23 @@ def mentions_in(
     mentions += [_of_row(sheet, entry, names, groups) for entry, names in rows.values()]
     assignments = assignments_of(listings.get("worksheet", ()))
     mentions = [
-        replace(m, assignment=number) if (number := assignments.get(m.key.rpartition(":")[2])) else m
+        replace(m, assignment=number)
+        if (number := assignments.get(m.key.rpartition(":")[2])) and not m.is_group
+        else m
         for m in mentions
     ]
     absent = {e.person.name: e.person for listing in listings.get("download", ()) for e in listing.entries}
     absent |= {one.name: Participant(one.name, one.matriculation, one.email) for one in enrolled}
-    mentions += [
-        _mention(f"{sheet}:folder:{name}", sheet, "folder", name, person, links=(name.casefold(),))
-        for name, person in absent.items()
-        if f"{sheet}:folder:{name}" not in accounts
-    ]
+    by_key = {mention.key: mention for mention in mentions}
+    for name, person in absent.items():
+        key, links = f"{sheet}:folder:{name}", (name.casefold(), name.lstrip("0").casefold())
+        known = by_key.get(key) or _mention(key, sheet, "folder", name, person, links)
+        by_key[key] = replace(
+            known,
+            matriculation=known.matriculation or person.matriculation,
+            email=known.email or person.email,
+        )
+    mentions = list(by_key.values())
     mentions += on_lists([[*_of_list(sheet, listing)] for listing in listings.get("list", ())], decided_on)
     return list(_with_distinct_labels(mentions))
 
@@ -53,7 +60,10 @@ def worksheet_rows(listings: Listings) -> dict[str, tuple[Entry, tuple[str, ...]
             is_blind = not entry.person.name or is_anonymous(entry.person.name)
             person = replace(before.person, group=entry.person.group) if is_blind else entry.person
             names = names if is_blind else (*(name for name in names if name != person.name), person.name)
-            rows[person.lms_id] = structs.replace(_work(before, entry, known), person=person), names
+            rows[person.lms_id] = (
+                structs.replace(_work(before, entry, known), person=person, due=entry.due),
+                names,
+            )
     return rows
 
 
@@ -107,7 +117,11 @@ def _of_row(sheet: str, entry: Entry, names: tuple[str, ...], groups: set[str]) 
         links.append(entry.account or own)
     mention = _mention(row_key(sheet, number), sheet, "worksheet", label, entry.person, links)
     return replace(
-        mention, names=names, team=entry.account if entry.in_group else "", has_moved=entry.has_moved
+        mention,
+        names=names,
+        team=entry.account if entry.in_group else "",
+        has_moved=entry.has_moved,
+        due=entry.due,
     )
 
 
@@ -133,15 +147,37 @@ def _with_distinct_labels(mentions: Iterable[Mention]) -> Iterator[Mention]:
 
 
 def _given_teams(people: Sequence[Person]) -> dict[str, str]:
-    """The LMS's; or the list's, where the LMS shows no partner, as ILIAS does if only one has uploaded."""
-
-    def team(person: Person, on_list: bool) -> str:
-        return next((m.team for m in person.mentions if m.team and (m.kind == "list") == on_list), "")
-
-    in_lms = {person.key: team(person, on_list=False) for person in people}
+    """The LMS's, completed from the list, since ILIAS shows only the members who have uploaded."""
+    in_lms = {person.key: _team(person, on_list=False) for person in people}
+    on_list = {person.key: _team(person, on_list=True) for person in people}
     sizes = Counter(filter(None, in_lms.values()))
-    alone = (person for person in people if sizes[in_lms[person.key]] < 2)
-    return in_lms | {person.key: team(person, on_list=True) or in_lms[person.key] for person in alone}
+    listed_as, parts = defaultdict(set), defaultdict(list)
+    for key, team in in_lms.items():
+        listed_as[team].add(on_list[key])
+    for team, names in listed_as.items():
+        if sizes[team] > 1 and len(names) == 1:
+            parts[min(names)].append(team)
+    alone = {key: team for key, team in on_list.items() if team and sizes[in_lms[key]] < 2}
+    return in_lms | {key: parts[team][0] if len(parts[team]) == 1 else team for key, team in alone.items()}
+
+
+def _team(person: Person, on_list: bool) -> str:
+    return next((m.team for m in person.mentions if m.team and (m.kind == "list") == on_list), "")
+
+
+def not_as_listed(people: Sequence[Person], decisions: Iterable[Decision[Action]]) -> list[str]:
+    """Those whom the last list gives other partners than the sheet does, unless she has grouped them."""
+    grouped = {key for decision in of_kind(Group, decisions) for key in decision.action.members}
+    free, given = [person for person in people if not person.keys & grouped], _given_teams(people)
+    parts = defaultdict(set)
+    for person in free:
+        parts[_team(person, on_list=True)].add(given[person.key])
+    split = {team for team, own in parts.items() if team and len(own) > 1}
+    return [
+        person.name
+        for person in free
+        if any(m.kind == "list" and (m.has_moved or m.team in split) for m in person.mentions)
+    ]
 
 
 def teams_of(

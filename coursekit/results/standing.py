@@ -60,6 +60,10 @@ class Version:
     def name(self) -> str:
         return self.result.file or ", ".join(file.name for file in self.files[:3]) or "the submission"
 
+    @property
+    def is_added(self) -> bool:
+        return self.by_hand and self.rank is None and not self.part_of
+
     def is_named(self, digest: str) -> bool:
         return digest == self.digest or digest == self.former != ""
 

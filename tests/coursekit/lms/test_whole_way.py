@@ -1,5 +1,6 @@
 """Each system's download through `course grade`, to what goes back and to the admission list."""
 
+import re
 import zipfile
 from datetime import UTC, datetime
 
@@ -136,6 +137,7 @@ def test_the_roster_completes_iliass_teams_and_breaks_none(course):
     results = grade_zip(course, "blatt1", entries, "--roster", "roster.csv")
     assert "column Team: Beispiel_Bea_bb_14\n" in results.printed
     assert "no multi feedback for teams" in results.printed
+    assert re.search(r"the roster has other teams;.*: .*Otto", results.printed)
     points = {number: points for (_, number), points in points_by_name(course).items()}
     assert points == {"01": 10, "02": 10, "03": 4, "04": 3, "05": None, "06": 3}
 

@@ -123,7 +123,7 @@ class Office:
             grade(load_course(self.root), Order(sheet, self.root / source, self.out, 1, worksheet, **flags))
         return Graded(self.out, printed.getvalue())
 
-    def grade_moodle(self, codes, rows, sheet="own", name="moodle"):
+    def grade_moodle(self, codes, rows, sheet="own", name="moodle", **flags):
         """With any layout of folders, and a worksheet of `rows` if there are any."""
         with zipfile.ZipFile(self.root / f"{name}.zip", "w") as archive:
             for student, code in codes.items():
@@ -131,7 +131,7 @@ class Office:
                     f"{student}_assignsubmission_file_/x.ipynb", self.notebook(code, sheet=sheet)
                 )
         (worksheet := self.root / f"{name}.csv").write_bytes(as_csv(r.values() for r in [WORKSHEET, *rows]))
-        order = Order(sheet, self.root / f"{name}.zip", self.out, 1, worksheet if rows else None)
+        order = Order(sheet, self.root / f"{name}.zip", self.out, 1, worksheet if rows else None, **flags)
         with redirect_stdout(io.StringIO()) as printed:
             grade(load_course(self.root), order)
         return Graded(self.out, printed.getvalue())

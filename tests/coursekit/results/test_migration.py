@@ -1,9 +1,11 @@
 """Results folders that the releases wrote, with their own code, open whole."""
 
 import shutil
+import zipfile
 
 import pytest
 
+from tests.coursekit.lms.made_up_lms import row
 from tests.coursekit.releases import FORMAT_1, FORMAT_2, release_of
 from tests.coursekit.results.office import DOUBTFUL, ERIKA, MAX, RIGHT, WRONG, Graded, Office, without_sandbox
 
@@ -102,3 +104,57 @@ def test_copies_that_were_migrated_apart_merge(old, monkeypatch):
     old.grade()
     old.take_decisions_of(tutor)
     assert_whole(old.grade(), EXPECTED | {MAX: ("ok", "3", "3,00"), ERIKA: ("ok", "2", "2,00")})
+
+
+def test_the_worksheet_follows_a_mark_without_another_command(old):
+    assert old.mark(MAX, 3).of(MAX) == ("ok", "3", "3,00")
+
+
+MEMBERS = "Gruppe A-Anna Alt_11", "Gruppe A-Ben Beispiel_12"
+STUDIP_LIST = "Name;Größe;Vorname;Nachname;Downloads;Datum;Pfad\nJoão.ipynb;1;João;Silva;0;-;João.ipynb\n"
+
+
+@pytest.fixture(scope="module")
+def first_release(tmp_path_factory):
+    return release_of(FORMAT_1, tmp_path_factory.mktemp("release"))
+
+
+@pytest.mark.parametrize(
+    ("entries", "marked", "points"),
+    [
+        (
+            [
+                "B/Abgaben/Alt_Anna_aa_1/a.ipynb",
+                "B/Abgaben/Alt_Ben_ba_2/a.ipynb",
+                "B/Abgaben/__ahin_Emre_es_12/a.ipynb",
+            ],
+            "*ahin*",
+            ["0", "0", "3"],
+        ),
+        (["JoQo.ipynb", "archive_filelist.csv"], "Jo*", ["3"]),
+    ],
+)
+def test_a_mark_stays_with_a_student_whose_name_the_release_misread(
+    first_release, office, entries, marked, points
+):
+    with zipfile.ZipFile(download := office.root / "lms.zip", "w") as archive:
+        for name in entries:
+            archive.writestr(name, STUDIP_LIST if name.endswith(".csv") else office.notebook(WRONG))
+    download.write_bytes(download.read_bytes().replace(b"JoQo", "João".encode("cp850")))
+    first_release(office.root, "grade", "own", "lms.zip", "--out=out", "--jobs=1")
+    office.enter_in_formgrader(next((office.out / "autograded").glob(marked)).name, 3)
+    for _ in range(2):
+        rows = office.grade(source="lms.zip").rows.values()
+        assert sorted((row["status"], row["points"]) for row in rows) == [("ok", each) for each in points]
+
+
+def test_a_mark_for_one_member_of_a_group_stays_hers(first_release, office):
+    files = dict.fromkeys(MEMBERS, RIGHT)
+    rows = [row(11, "Anna Alt", group="Gruppe A"), row(12, "Ben Beispiel", group="Gruppe A")]
+    Office(office.root, "unused").grade_moodle(files, rows)
+    first_release(
+        office.root, "grade", "own", "moodle.zip", "--worksheet=moodle.csv", "--out=out", "--jobs=1"
+    )
+    office.enter_in_formgrader(next((office.out / "autograded").glob("*Anna*")).name, 0)
+    graded = office.grade_moodle(files, rows)
+    assert [graded.of(member)[:2] for member in MEMBERS] == [("ok", "0"), ("ok", "4")]

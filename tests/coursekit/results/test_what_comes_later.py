@@ -1,5 +1,6 @@
 """A later list, group or file takes away neither points nor a decision without a question."""
 
+import shutil
 from datetime import datetime
 
 import pytest
@@ -12,9 +13,9 @@ BROKEN = ['{"cells": [']
 PAIR = [row(11, "Anna Alt", "111", group="Gruppe A"), row(12, "Ben Beispiel", "222", group="Gruppe A")]
 
 
-def grade_folder(office, folder, code, roster=""):
+def grade_folder(office, folder, code, roster="", name="Anna Alt"):
     (office.root / folder).mkdir(exist_ok=True)
-    (office.root / folder / "Anna Alt.ipynb").write_text(office.notebook(code))
+    (office.root / folder / f"{name}.ipynb").write_text(office.notebook(code))
     (office.root / "liste.csv").write_text(roster)
     return office.grade(source=folder, roster=office.root / "liste.csv" if roster else None)
 
@@ -31,10 +32,42 @@ def test_a_later_list_dissolves_no_group(office, by_hand, later, ben):
     assert office.admitted() == {"011 Anna Alt 4 yes", f"{ben} Ben Beispiel 4 yes"}
 
 
-def test_a_later_list_corrects_numbers_and_teams(office):
-    grade_folder(office, "in", RIGHT, "Name,Matrikelnummer,Team\nAnna Alt,099,1\nBen Beispiel,022,1\n")
-    grade_folder(office, "in", RIGHT, "Name,Matrikelnummer,Team\nAnna Alt,011,1\nBen Beispiel,022,2\n")
-    assert office.admitted() == {"011 Anna Alt 4 yes", "022 Ben Beispiel 0 no"}
+def test_a_later_list_corrects_numbers_and_forms_teams_but_changes_none(office):
+    def listing(*people):
+        names = "Anna Alt", "Ben Beispiel", "Cem Dritt"
+        rows = "".join(f"{name},{rest}\n" for name, rest in zip(names, people, strict=True))
+        return grade_folder(office, "in", RIGHT, f"Name,Matrikelnummer,Team\n{rows}").printed
+
+    listing("011,1", "099,2", "033,3")
+    listing("011,1", "099,1", "033,3")
+    assert "other teams" not in listing("011,7", "022,7", "033,")
+    assert "`course review` can change: Anna Alt, Ben Beispiel\n" in listing("011,1", "022,2", "033,1")
+    assert office.admitted() == {"011 Anna Alt 4 yes", "022 Ben Beispiel 4 yes", "033 Cem Dritt 0 no"}
+
+
+@pytest.mark.parametrize(
+    ("in_moodle", "listed"),
+    [
+        (("aa1", "bb2"), {"011 Anna Alt 4 yes"}),
+        (("099", "022"), {"011 Anna Alt 0 open", "099 Anna Alt 4 yes"}),
+    ],
+)
+def test_another_number_in_moodle_splits_nobody_in_silence(office, in_moodle, listed):
+    rows = [row(11, "Anna Alt", in_moodle[0]), row(12, "Ben Beispiel", in_moodle[1])]
+    (roster := office.root / "liste.csv").write_text("Name,Matrikelnummer\nAnna Alt,011\nBen Beispiel,022\n")
+    office.grade_moodle({"Anna Alt_11": RIGHT}, rows, roster=roster)
+    assert office.admitted() == listed | {"022 Ben Beispiel 0 no"}
+
+
+def test_the_roster_completes_an_ilias_team_of_which_two_uploaded(office):
+    for folder in ("Alt_Anna_aalt_1", "Beispiel_Ben_bb_2"):
+        (path := office.root / "ilias/Blatt 1/Abgaben/Team 12" / folder).mkdir(parents=True)
+        (path / "own.ipynb").write_text(office.notebook(RIGHT))
+    names = "Anna Alt", "Ben Beispiel", "Cem Dritt"
+    (roster := office.root / "liste.csv").write_text(
+        "Name,Team\n" + "".join(f"{n},Keine Ahnung\n" for n in names)
+    )
+    assert office.grade(source="ilias", roster=roster).of("Cem Dritt")[:2] == ("ok", "4")
 
 
 @pytest.mark.parametrize("in_formgrader", [False, True])
@@ -88,7 +121,8 @@ def test_a_second_assignment_for_late_work_has_the_same_people(office, numbers):
         [row(n, "Anna Alt", numbers[0]), row(n + 1, "Ben Beispiel", numbers[1])] for n in (11, 31)
     )
     office.grade_moodle({"Ben Beispiel_12": RIGHT}, first)
-    office.grade_moodle({"Anna Alt_31": RIGHT}, second, name="late")
+    late = office.grade_moodle({"Anna Alt_31": RIGHT}, second, name="late")
+    assert [line["Bewertung"] for line in late.lms.values()] == ["5,71", ""]
     assert sorted(line[-5:] for line in office.admitted()) == ["4 yes", "4 yes"]
 
 
@@ -146,3 +180,63 @@ def test_an_uploaded_grade_that_no_longer_stands_is_named(office):
         row(13, "Cem", grade="1"),
     ]
     assert "delete it there: Ben Alt (5,71)\n" in office.grade_moodle({ERIKA: RIGHT}, rows).printed
+
+
+@pytest.mark.parametrize(("other", "status"), [(ERIKA, "ok"), (MAX, "review")])
+def test_a_mailed_file_replaces_her_own_upload_but_not_her_partners(office, other, status):
+    office.grade({ERIKA: None, MAX: None} | {other: RIGHT})
+    grade_folder(office, "mail", WRONG, name="Erika Muster")
+    assert office.decide(Group(tuple(office.open().standings()))).of(MAX)[0] == status
+
+
+def test_a_file_that_was_added_beside_a_tutors_removal_is_a_question(office):
+    office.grade({ERIKA: BROKEN, MAX: RIGHT})
+    (tina := office.copy_for("tina")).decide(Remove(office.key(ERIKA)))
+    office.open().add_file(office.key(ERIKA), "own.ipynb", office.notebook(RIGHT).encode())
+    office.take_decisions_of(tina)
+    assert office.grade().of(ERIKA)[:2] == ("review", "4")
+
+
+def test_a_groups_new_file_brings_back_no_removed_member(office):
+    office.grade_moodle({"Gruppe A_5": WRONG}, PAIR)
+    office.decide(Remove(office.key("Ben Beispiel_12")))
+    office.grade_moodle({"Gruppe A_5": RIGHT}, PAIR)
+    assert office.admitted() == {"111 Anna Alt 4 yes"}
+
+
+def test_an_extension_in_moodle_holds_for_the_partner_who_uploads(office):
+    extended = "Keine Abgabe - Verlängerung gewährt bis: 10. November 2026, 23:59"
+    rows = [row(11, "Erika Muster", handed_in="2026-11-03 10:00"), row(12, "Max Beispiel", status=extended)]
+    office.grade_moodle({ERIKA: RIGHT}, rows)
+    assert office.decide(Deadline(datetime(2026, 11, 2), 50)).of(ERIKA)[1] == "2"
+    assert office.decide(Group((office.key(ERIKA), office.key(MAX)))).of(ERIKA)[1] == "4"
+
+
+def test_one_time_for_several_files_costs_nothing_without_a_question(office):
+    office.grade({ERIKA: [office.notebook(RIGHT), office.notebook(WRONG)]}, times={ERIKA: "2026-11-03 10:00"})
+    office.grade(confirm=[ERIKA])
+    assert "may have come in time" in office.decide(Deadline(datetime(2026, 11, 2), 50)).rows[ERIKA]["note"]
+
+
+def test_a_tutors_gradebook_that_comes_again_brings_back_nothing_undone(office):
+    office.grade({ERIKA: WRONG, MAX: WRONG})
+    tina = office.copy_for("tina")
+    for student in (ERIKA, MAX):
+        tina.enter_in_formgrader(student, 4)
+        shutil.copy(tina.out / "gradebook.db", office.out)
+        assert office.grade().of(student)[1] == "4"
+        graded = office.decide(Undo(office.open().steps()[-1].id))
+    assert (graded.of(ERIKA)[1], len(office.open().steps()[-2].actions)) == ("0", 1)
+
+
+def test_an_added_person_keeps_her_number_when_her_mail_is_graded(office):
+    office.grade({MAX: RIGHT})
+    office.decide(office.open().enrolling("Anna Alt", "011"))
+    grade_folder(office, "mail", RIGHT)
+    assert "011 Anna Alt 4 yes" in office.admitted()
+
+
+def test_the_summary_names_a_row_that_is_gone(office):
+    office.grade({ERIKA: RIGHT, MAX: RIGHT})
+    office.decide(Remove(office.key(MAX)))
+    assert f"{MAX}: 4 -> no row" in office.grade().printed
