@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -16,6 +17,8 @@ CHROMIUM_NAMES = [
 ]
 
 os.environ["COURSE_BROWSER"] = "off"  # tests/book/browser turns it on
+# A background job ignores Ctrl-C, and so would the commands to which tests send it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(items):

@@ -1,5 +1,7 @@
 """What Python's and NumPy's English messages usually mean."""
 
+EMPTY = "Eine Liste oder Auswahl ist hier leer. Prüfen Sie Ihre Bedingung, und was ohne Treffer gelten soll."
+
 # By a part of the exception's name or message.
 ADVICE = {
     "truth value of an array": "`and`, `or`, `if` und Ketten wie `a <= x < b` brauchen einen einzelnen "
@@ -11,6 +13,9 @@ ADVICE = {
     "UnboundLocalError": "Die Variable hat hier noch keinen Wert. Setzen Sie vorher einen Startwert.",
     "NameError": "Python kennt diesen Namen nicht. Prüfen Sie die Schreibweise. Vielleicht fehlt auch ein "
     "`import`, oder eine Zelle wurde gelöscht oder nicht ausgeführt. Führen Sie zur Probe alle Zellen aus.",
+    **dict.fromkeys(["with size 0", "zero-size array", "is empty", "empty sequence"], EMPTY),
+    "only integer scalar arrays": "Eine Liste lässt sich nicht mit einem Array indizieren. Wandeln Sie sie "
+    "mit `np.array()` um.",
     "IndexError": "Ein Index passt nicht. Bei n Einträgen sind die ganzen Zahlen von 0 bis n − 1 gültig.",
     "NotImplementedError": "Löschen Sie die vorgegebene Zeile mit `raise`, wenn Ihre Lösung fertig ist.",
     "is not callable": "Vermutlich haben Sie einer Variablen den Namen einer Funktion gegeben.",

@@ -13,9 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evalkit.selfcheck.compare import LIST_LIKE, SEQUENCES, UNROLLED, as_floats, same, unrolled
+from evalkit.selfcheck.watch import has_overflowed
 
 NOT_YET = "Das stimmt noch nicht."
 _NO_RETURN = "Ihre Funktion gibt nichts zurück. Fehlt ein return? Ein print genügt nicht."
+_NOT_CALLED = "Sie geben eine Funktion zurück statt ihres Ergebnisses. Fehlen Klammern wie in `.sum()`?"
 
 
 @dataclass(frozen=True)
@@ -27,20 +29,25 @@ class FailedCall:
     expected: str
     got: str | None = None
     remark: str = ""
+    overflowed: bool = False
 
 
 def returns(function: Callable[..., object], *args: object, expected: object) -> None:
     """Assert that the function, called with copies of the arguments, returns what is expected."""
-    try:
-        with warnings.catch_warnings(record=True):  # NumPy's English would stand above the help
+
+    def failed() -> FailedCall:
+        name = getattr(function, "__name__", "Funktion")
+        text = f"{name}({', '.join(map(_argument, args))})"
+        return FailedCall(name, text, _result(expected), overflowed=has_overflowed(raised))
+
+    with warnings.catch_warnings(record=True) as raised:  # NumPy's English would stand above the help
+        try:
             actual = unrolled(function(*copy.deepcopy(args)))
-    except Exception as error:
-        error.failed_call = _failed(function, args, expected)  # type: ignore[attr-defined]
-        raise
+        except Exception as error:
+            error.failed_call = failed()  # type: ignore[attr-defined]
+            raise
     if not same(actual, expected):
-        call = replace(
-            _failed(function, args, expected), got=_shown(actual), remark=_remark(actual, expected)
-        )
+        call = replace(failed(), got=_result(actual), remark=_remark(actual, expected))
         wrong = AssertionError(
             f"{NOT_YET}{call.remark}\n"
             f"  Aufruf:       {call.text}\n"
@@ -91,7 +98,8 @@ def number(name: str, value: object, low: float = -math.inf, high: float = math.
     values = as_floats(value)
     if values is None or values.ndim or not np.isfinite(values):
         tip = " Speichern Sie eine Zahl, keinen Text." if isinstance(value, str) else ""
-        if isinstance(value, tuple) or (isinstance(value, str) and "," in value):
+        has_comma = isinstance(value, tuple) and all(isinstance(part, int) for part in value)  # as in 0,75
+        if has_comma or (isinstance(value, str) and "," in value):
             tip += " Python schreibt Dezimalzahlen mit Punkt."
         raise AssertionError(f"{name} muss eine einzelne Zahl sein. Bei Ihnen steht {_shown(value)}.{tip}")
     if not low <= values <= high:
@@ -101,9 +109,9 @@ def number(name: str, value: object, low: float = -math.inf, high: float = math.
     return float(values)
 
 
-def _failed(function: Callable[..., object], args: Sequence[object], expected: object) -> FailedCall:
-    name = getattr(function, "__name__", "Funktion")
-    return FailedCall(name, f"{name}({', '.join(map(_argument, args))})", _shown(expected))
+def _result(value: object) -> str:
+    """Without the last digits, in which a right part of a result may differ from the expected one."""
+    return re.sub(r"\d+\.\d{13,}", lambda found: repr(round(float(found[0]), 12)), _shown(value))
 
 
 def _argument(value: object) -> str:
@@ -120,6 +128,8 @@ def _remark(actual: object, expected: object) -> str:
     """A pointer for the faults that two printed values do not explain."""
     if actual is None:
         return f" {_NO_RETURN}"
+    if callable(actual) and not callable(expected):
+        return f" {_NOT_CALLED}"
     got, wanted = as_floats(actual), as_floats(expected)
     if wanted is not None and isinstance(actual, str):
         return " Ihre Funktion gibt einen Text zurück, keine Zahl."
@@ -137,4 +147,6 @@ def _remark(actual: object, expected: object) -> str:
 def _shown(value: object) -> str:
     with np.printoptions(threshold=40, legacy="1.25"):  # 0.5, not np.float64(0.5)
         text = " ".join(repr(value).split())
+    if not isinstance(value, str):
+        text = re.sub(r"(?<=\[) | (?=[,\]])", "", text)  # NumPy pads its numbers to one width
     return text if len(text) <= 200 else text[:200] + " ..."

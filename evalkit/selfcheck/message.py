@@ -13,7 +13,7 @@ from evalkit.selfcheck.diagnosis import Diagnosis, Example
 from evalkit.selfcheck.recorded import Sheet, Task
 
 MAX_LINES = 15
-WIDTHS = (84, 110, 10_000)  # the first fits a tablet
+WIDTHS = (80, 110, 10_000)  # the first fits a tablet
 MAX_QUOTED = 240  # characters
 BOLD, PLAIN = "\x1b[1m", "\x1b[0m"
 OVERFLOW = (

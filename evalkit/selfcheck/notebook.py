@@ -1,9 +1,11 @@
 """In Jupyter, puts help in the place of a failed test's traceback. Elsewhere it does nothing."""
 
+import re
 import sys
 import traceback
+from collections.abc import Container
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from evalkit.selfcheck.asserts import NOT_YET, FailedCall, is_ours
@@ -12,6 +14,10 @@ from evalkit.selfcheck.message import explanation, library_note
 from evalkit.selfcheck.recorded import ENDING, Sheet, Task, sheets_here
 
 UNTOUCHED = "Diese Aufgabe ist noch nicht bearbeitet."
+NOT_COMPILED = (
+    "Unter ihr steht die Stelle. Prüfen Sie Einrückung, Klammern und Doppelpunkte.",
+    "Führen Sie dann Ihre Zelle und die Tests noch einmal aus.",
+)
 
 
 def running_shell() -> Any:
@@ -23,6 +29,7 @@ def switch_on() -> None:
     if shell := running_shell():
         hooks = Hooks()
         shell.events.register("pre_run_cell", hooks.before_cell)
+        shell.events.register("post_run_cell", hooks.after_cell)
         shell.set_custom_exc((Exception,), lambda shell, _kind, error, *_, **__: hooks.on_error(shell, error))
 
 
@@ -64,22 +71,33 @@ def is_missing(error: BaseException, task: Task) -> bool:
 @dataclass
 class Hooks:
     cell: str = ""
+    not_compiled: set[str] = field(default_factory=set)  # functions of which an older version still counts
 
     def before_cell(self, info: Any) -> None:
         self.cell = info.raw_cell or ""
 
+    def after_cell(self, result: Any) -> None:
+        defined = set(re.findall(r"^\s*def (\w+)", self.cell, re.MULTILINE))
+        self.not_compiled -= defined
+        if result and isinstance(result.error_before_exec, SyntaxError):
+            self.not_compiled |= defined
+
     def on_error(self, shell: Any, error: Exception) -> None:
         if not hasattr(error, "_render_traceback_"):
             with suppress(Exception):  # her objects can fail in any way, and then the traceback must do
-                if lines := help_for(error, self.cell, shell.user_ns):
+                if lines := help_for(error, self.cell, shell.user_ns, self.not_compiled):
                     _shown_as(lines, error)
         shell.showtraceback(running_compiled_code=True)
 
 
-def help_for(error: Exception, cell: str, namespace: dict[str, Any]) -> list[str]:
+def help_for(
+    error: Exception, cell: str, namespace: dict[str, Any], not_compiled: Container[str] = ()
+) -> list[str]:
     """Nothing for an error in a cell of her own, whose traceback she needs."""
     call: FailedCall | None = getattr(error, "failed_call", None)
     found = _tested(cell, call)
+    if found and found[1].answer in not_compiled:
+        return [f"Python konnte Ihre Zelle mit `{found[1].answer}` nicht lesen.", *NOT_COMPILED]
     if is_untouched(error):
         return _untouched(error, found, namespace)
     if not found:
@@ -96,8 +114,9 @@ def help_for(error: Exception, cell: str, namespace: dict[str, Any]) -> list[str
     diagnosis = diagnose(sheet, task, namespace)
     if not call and diagnosis.example:
         example = diagnosis.example
-    elif call and diagnosis.mistakes:
+    elif call and (diagnosis.mistakes or call.overflowed):
         example = replace(example, problem="")
+    diagnosis = replace(diagnosis, overflowed=True) if call and call.overflowed else diagnosis
     return explanation(headline, example, namespace, (sheet, task, diagnosis))
 
 

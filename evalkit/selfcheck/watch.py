@@ -4,7 +4,7 @@ import io
 import sys
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from types import CodeType, FrameType
@@ -48,6 +48,10 @@ class Watch:
         return self._on_step
 
 
+def has_overflowed(raised: Iterable[warnings.WarningMessage]) -> bool:
+    return any("overflow encountered in" in str(each.message) for each in raised)
+
+
 @contextmanager
 def watching(namespace: dict[str, Any], seconds: float) -> Iterator[Watch]:
     watch, earlier = Watch(namespace, seconds), sys.gettrace()
@@ -60,4 +64,4 @@ def watching(namespace: dict[str, Any], seconds: float) -> Iterator[Watch]:
             watch.ran_out = True
         finally:
             sys.settrace(earlier)
-            watch.overflowed = any("overflow encountered in" in str(each.message) for each in raised)
+            watch.overflowed = has_overflowed(raised)

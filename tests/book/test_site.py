@@ -132,6 +132,7 @@ def test_the_formula_sheet_is_one_page_with_room_for_five_more(visit, margin):
 def test_dark_mode_prints_black_on_white(visit, name):
     page = visit(f"{name}.html", color_scheme="dark")
     page.emulate_media(media="print")
+    page.evaluate("document.getAnimations().forEach(transition => transition.finish())")
     colors = """all => all.filter(node => node.checkVisibility())
       .map(node => `${getComputedStyle(node).color} on ${getComputedStyle(node).backgroundColor}`)"""
     assert set(page.locator("article *").evaluate_all(colors)) == {"rgb(0, 0, 0) on rgba(0, 0, 0, 0)"}

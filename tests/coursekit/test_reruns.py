@@ -117,7 +117,7 @@ def test_a_damaged_record_is_graded_again(course):
         (["grade", "blatt1", "in", "--out", "."], "already holds a nbgrader_config.py"),
         (["grade", "blatt1", "out/autograded", "--out", "out"], "would be overwritten"),
         (["grade", "blatt1", "nowhere.zip", "--out", "out"], "nowhere.zip"),
-        (["grade", "blatt9", "in", "--out", "out"], "the sheets are: blatt1"),
+        (["grade", "blatt9", "in", "--out", "out"], "the sheets are: blatt0, blatt1"),
         ([*GRADE, "--confirm", "nobody"], "nobody"),
         ([*GRADE, "--jobs", "0"], "--jobs"),
     ],

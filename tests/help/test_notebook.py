@@ -46,6 +46,9 @@ def test_a_failing_test_shows_call_results_mistake_reason_and_section(student):
         ("recall", f"{COUNTS}print(tp / (tp + fn) if tp else 0)", ["mit print aus"]),
         ("recall", "def recall(t, p):\n    return sum(t == 1 and p == 1)", ["ValueError", "`&` und `|`"]),
         ("recall", f"{COUNTS}return tp / 3.3", ["Hinweis: Zählen Sie"]),
+        ("recall", "def recall(t, p):\n    return p[t == 1].mean", ["Fehlen Klammern"]),
+        ("recall", "def recall(t, p):\n    return max([])", ["ist hier leer"]),
+        ("recall", "def recall(t, p):\n    return t[t > 1][0]", ["ist hier leer"]),
         ("recall", "del recall", ["`recall` gibt es noch nicht"]),
         ("recall", SWAPPED, ["ruft `count_outcomes` auf", "Folgefehler"]),
         (
@@ -73,6 +76,12 @@ def test_the_help_fits_the_fault(student, task, code, words):
     assert output.error
     assert all(word in output.text for word in words), output.shown
     assert "Traceback" not in output.text
+
+
+def test_a_cell_that_python_cannot_read_is_named_until_it_is_mended(student):
+    student.run(PRECISION)
+    assert "nicht lesen" in student.answer("recall", "def recall(t, p):\n    x = 1\nreturn x").text
+    assert "berechnet die Precision" in student.answer("recall", PRECISION).text
 
 
 def test_a_follow_on_error_gets_no_name_of_its_own_but_a_print_does(student):

@@ -8,6 +8,7 @@ from tests.book.browser.student import cell_with, download, press, run_new_cell,
 from tests.coursekit.grading import grade
 
 BESIDE = "print(open('daten/größe #1.txt').read().upper())"
+OVERFLOWING = "import numpy\ncount = numpy.ones(50_000, bool).sum()\ncount * count"
 STUBBORN = "while True:\n    try:\n        while True: pass\n    except: pass"
 
 
@@ -23,6 +24,10 @@ def test_a_sheet_is_solved_from_the_click_to_the_graded_download(student, course
     link.click()
     sees(page, "nur in diesem Browser")
     sees(run_new_cell(page, f"gemerkt = 6 * 7; {BESIDE}"), "ERSTE FASSUNG")
+    sees(run_new_cell(page, "selfcheck.returns"), "die Zellen darüber erst wieder laufen")
+    write(page.locator(".jp-CodeCell").last, OVERFLOWING)
+    page.keyboard.press("Control+Enter")
+    sees(page, "nur bis zwei Milliarden")
 
     output = run_new_cell(page, "while True: print('noch einmal')")
     sees(output, "Der Rest wird nicht angezeigt")

@@ -1,6 +1,7 @@
 """Imported in the browser before the first cell: fits JupyterLite's kernel to a page without a server."""
 
 import sys
+import warnings
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -12,7 +13,16 @@ NO_PACKAGES = (
     "Im Browser gibt es nur NumPy, evalkit und die Standardbibliothek. "
     "Für andere Pakete brauchen Sie ein eigenes Python (siehe „Erste Schritte“)."
 )
+NOT_RUN = (
+    "Python kennt diesen Namen nicht. Nach dem Öffnen des Blatts müssen die Zellen darüber erst wieder "
+    "laufen: Klicken Sie auf „Neu starten und alles ausführen“. Prüfen Sie sonst die Schreibweise."
+)
+OVERFLOW = (
+    "Achtung, dieses Ergebnis ist falsch: Im Browser reichen die ganzen Zahlen von NumPy nur bis zwei "
+    "Milliarden. Wandeln Sie Anzahlen mit int() oder float() um, bevor Sie sie multiplizieren.\n"
+)
 
+format_warning = warnings.formatwarning
 shell = pyodide_kernel.ipython_shell
 
 
@@ -20,9 +30,18 @@ def refuse_input(*_prompt: object) -> NoReturn:
     raise RuntimeError(NO_INPUT)
 
 
-def explain_missing_module(result: Any) -> None:
-    if result and isinstance(result.error_in_exec, ModuleNotFoundError):
+def explain_error(result: Any) -> None:
+    error = result.error_in_exec if result else None
+    if isinstance(error, ModuleNotFoundError):
         print(NO_PACKAGES, file=sys.stderr)
+    elif type(error) is NameError and not hasattr(error, "_render_traceback_"):  # the help has not spoken
+        print(NOT_RUN, file=sys.stderr)
+
+
+def explain_overflow(message: Warning | str, *place: Any, **named: Any) -> str:
+    """The grader's integers have 64 bits, so it would not see what misled her here."""
+    note = OVERFLOW if "overflow encountered in scalar" in str(message) else ""
+    return format_warning(message, *place, **named) + note
 
 
 async def in_place_of_pip(_arguments: list[str]) -> str:
@@ -35,5 +54,6 @@ vars(piplite).update(piplite=piplite, cli=piplite, get_transformed_code=in_place
 sys.modules.update(dict.fromkeys(["piplite", "piplite.piplite", "piplite.cli"], piplite))
 
 shell.events.register("pre_run_cell", lambda _cell: setattr(shell, "input", refuse_input))
-shell.events.register("post_run_cell", explain_missing_module)
+shell.events.register("post_run_cell", explain_error)
+vars(warnings)["formatwarning"] = explain_overflow
 shell.Completer.use_jedi = False  # it is not shipped
