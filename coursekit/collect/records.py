@@ -53,6 +53,7 @@ class Cell:
     ran_clean: bool = field(default=False, compare=False)
     printed: str = field(default="", compare=False)  # the start of its stored text output
     notebook: str = ""  # which of the sheet's, if it has several
+    is_skipped: bool = field(default=False, compare=False)  # by the tag with which nbgrader does not run it
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from coursekit.results.grading import unmarked_standing
 from coursekit.results.records import Result, TaskResult
 from coursekit.sandbox.host.sandbox import Sandbox
 from coursekit.sandbox.jupyter import swap_randomness
-from coursekit.sheets.answers import KnownAnswer
+from coursekit.sheets.answers import ANSWERS_FILE, KnownAnswer
 from coursekit.sheets.cells import read_cells
 from coursekit.sheets.leaks import find_leaks
 from coursekit.sheets.lint import faults_in, notes_on
@@ -88,7 +88,8 @@ def check_sheet(course: Course, name: str, jobs: int, confined: bool) -> Finding
         with open_grader(course, sheet, jobs, confined) as grader:
             findings.notes += _where_tests_run(grader)
             if is_stale(course, name) or help_is_stale(course, sheet):
-                findings.problems.append(f"exercises/{name} is out of date; run `course release`")
+                state = "out of date" if course.exercise(name).parent.exists() else "missing"
+                findings.problems.append(f"exercises/{name} is {state}; run `course release`")
             else:
                 findings.problems += _blank_sheet(course, grader)
                 if lacks_help(course, sheet):
@@ -101,7 +102,10 @@ def check_sheet(course: Course, name: str, jobs: int, confined: bool) -> Finding
 
 
 def _notes(sheet: Sheet) -> Iterator[str]:
-    if bare := [task.name for task in sheet.tasks if task.step and not task.answers.wrong]:
+    bare = [task.name for task in sheet.tasks if task.step and not task.answers.wrong]
+    if bare and not sheet.is_native:
+        yield f"the sheet has no {ANSWERS_FILE}, so no wrong answers are tried or named"
+    elif bare:
         yield f"answers.toml has no wrong answers for {', '.join(bare)}, so none are tried or named"
 
 

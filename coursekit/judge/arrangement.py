@@ -49,7 +49,9 @@ def arranged(originals: Sequence[SheetCell], cells: Sequence[Cell]) -> list[Plac
     for position, cell in enumerate([*cells, Cell("raw", "")]):
         placed += [Placed(test.source, test) for test in deleted.get(position, ())]
         own = at.get(position)
-        if (own.kind if own and own.grade_id else cell.kind) == "code" and not (own and own.is_skipped):
+        # nbgrader would give a skipped test its points.
+        is_skipped = (own and own.is_skipped) or (cell.is_skipped and not (own and own.role == "test"))
+        if (own.kind if own and own.grade_id else cell.kind) == "code" and not is_skipped:
             source = own.source if own and own.is_locked else cell.source
             placed.append(Placed(source, own, cell.source, bool(cell.grade_id), cell.ran_clean))
     return [each for each in placed if each.source.strip() or each.is_test]

@@ -67,7 +67,8 @@ class Examination:
         self.prepared, self.inside = prepared, prepared.inside
         self.sheet, self.catalogues, self.cells = prepared.sheet, prepared.catalogues, cells
         self.credit = prepared.credit
-        self.code = [cell for cell in cells if cell.kind == "code"]
+        may_skip = not self.sheet.is_native
+        self.code = [c for c in cells if c.kind == "code" and (c.grade_id or not (may_skip and c.is_skipped))]
         files = self.sheet.side_files.model if files is None else files
         self.runner = Runner(sandbox, prepared.cpu_seconds, prepared.loan, files, prepared.prelude)
         self.tests = Tests(self.sheet, prepared.main, prepared.in_place, self.inside, self.runner)
@@ -203,9 +204,11 @@ class Examination:
             yield self.notebook.definitions_first
         if not task.own_names & self.sheet.functions and (last := self.notebook.answer_last(task.own_names)):
             yield last
-        # A second try at the answer itself would be a second guess.
-        changed = self.notebook.changed_below(position) if position is not None else set()
-        if position is not None and changed & whole.needs(task.names) and not changed & task.own_names:
+        if position is None:
+            return
+        # A second try at the answer itself would be a second guess; but it is stock nbgrader's only one.
+        changed = self.notebook.changed_below(position)
+        if not self.sheet.is_native or (changed & whole.needs(task.names) and not changed & task.own_names):
             yield self.notebook.up_to(position)
 
     def _was_right_at_first(self, task: Task) -> bool:

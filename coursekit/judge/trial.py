@@ -99,8 +99,8 @@ def _excuses(sheet: Sheet, run: InOrder) -> Iterator[str]:
 def _cause(sheet: Sheet, task: Task, run: InOrder) -> str:
     own = [cell for cell in sheet.cells if cell.notebook == task.cell.notebook]
     where = f"{task.cell.notebook} cell {own.index(task.cell) + 1} ({task.name})".strip()
-    if run.evidence(False).score is not None:
-        return f"{where}: {ENDS_IN_A_NUMBER}"
+    if (score := run.evidence(False).score) is not None:
+        return f"{where}: {ENDS_IN_A_NUMBER}, here {score:g} of {task.points:g} points"
     faults = [each.ran.fault for each in (run.test, *run.failed_above[:1]) if each.ran.fault]
     said = [f"{f.detail or f.kind}: {f.message}".strip(": ") for f in faults]
     return f"{where}: {', after '.join(said) or 'it writes to stderr, which nbgrader counts as a failure'}"

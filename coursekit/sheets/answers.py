@@ -106,9 +106,9 @@ def read_answers(path: Path, models: Mapping[str, str]) -> dict[str, Answers]:
         tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise CourseError(f"{path} is not valid TOML in UTF-8: {error}") from error
-    return {
-        task: _answers(table, models.get(task, ""), f"{path}, [{task}]") for task, table in tables.items()
-    }
+    if unknown := sorted(tables.keys() - models.keys()):
+        raise CourseError(f"{path}: [{unknown[0]}] is not the grade_id of a test cell")
+    return {task: _answers(table, models[task], f"{path}, [{task}]") for task, table in tables.items()}
 
 
 def _answers(table: Any, model: str, where: str) -> Answers:

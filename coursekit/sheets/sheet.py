@@ -180,8 +180,6 @@ def load_sheet(course: Course, name: str) -> Sheet:
         replace(task, title=_own_title(task, bare), answers=answers.get(task.name, Answers()))
         for task in bare
     )
-    if unknown := sorted(answers.keys() - {task.name for task in tasks}):
-        raise CourseError(f"{where}/{ANSWERS_FILE}: [{unknown[0]}] is not the grade_id of a test cell")
     return Sheet(
         name=name,
         title=(len(notebooks) == 1 and sheet_title(cells)) or name,

@@ -134,6 +134,11 @@ def mixed(tmp_path_factory):
     ]
     stale = handed_in(a="def double(x):\n    return x")
     cell_named(stale, "double")["execution_count"] = 4
+    skipped = with_cells(handed_in(), "def double(x):\n    return x")
+    skipped["cells"][-1]["metadata"]["tags"] = ["skip-execution"]
+    skipped["cells"].insert(-2, skipped["cells"].pop())
+    skips_answer = handed_in()
+    cell_named(skips_answer, "a")["metadata"]["tags"] = ["skip-execution"]
     slow = "import time\nend = time.process_time() + 0.5\nwhile time.process_time() < end: pass"
     with socket.create_server(("127.0.0.1", 0)) as listener:
         submissions = {
@@ -150,6 +155,9 @@ def mixed(tmp_path_factory):
             "below": with_cells(handed_in("", ""), ROOT, "def double(x):\n    return 2 * x"),
             "bare": bare,
             "stale": stale,
+            "skipped": skipped,
+            "skips_answer": skips_answer,
+            "afterwards": with_cells(handed_in(), "from numpy import *", "double = None"),
         }
         return grade(folder, submissions, sheet="own")
 
@@ -186,6 +194,15 @@ def test_a_cell_has_nbgraders_time_and_a_fatal_one_costs_only_itself(mixed):
 def test_an_untidy_notebook_keeps_the_points_of_earlier_releases_but_not_in_silence(mixed):
     assert mixed.lost("below") == set()
     assert mixed.rows["below"]["note"].count("would give 0 points") == 2
+
+
+@pytest.mark.parametrize("student", ["skipped", "afterwards"])
+def test_a_cell_that_nbgrader_runs_later_or_never_takes_no_points(mixed, student):
+    assert (mixed.lost(student), mixed.rows[student]["status"]) == (set(), "ok")
+
+
+def test_an_answer_that_nbgrader_would_skip_is_review(mixed):
+    assert "would give 0 points" in mixed.rows["skips_answer"]["note"]
 
 
 def test_a_visible_test_that_passed_on_her_machine_is_review(mixed):

@@ -151,7 +151,7 @@ def test_the_check_names_what_is_unfair(tmp_path, cells, answers, words):
         ([DOUBLE, TEST], "[double", "not valid TOML"),
         ([DOUBLE, TEST], "[triple]\nvalue = 'x'", "[triple] is not the grade_id"),
         ([DOUBLE, TEST], TABLE + "hnit = ''", "unknown key `hnit`"),
-        ([DOUBLE, TEST], "", "out of date"),
+        ([DOUBLE, TEST], "", "is missing; run `course release`"),
     ],
 )
 def test_the_check_names_what_is_malformed(tmp_path, cells, answers, words):

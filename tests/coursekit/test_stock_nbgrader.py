@@ -75,10 +75,9 @@ def test_every_score_equals_stock_nbgraders(course, name):
 
 
 def test_the_release_is_what_nbgrader_generates(course):
-    for name in load_course(ROOT).sheets:
-        assert (
-            load_course(course).exercise(name).read_bytes() == load_course(ROOT).exercise(name).read_bytes()
-        )
+    ours = load_course(ROOT)
+    for name in {*ours.sheets} - {*ours.practice}:  # a practice sheet's tests gain a line for the verdict
+        assert load_course(course).exercise(name).read_bytes() == ours.exercise(name).read_bytes()
 
 
 def test_the_shipped_schema_is_nbgraders(course, tmp_path):

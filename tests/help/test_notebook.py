@@ -117,7 +117,7 @@ def test_a_graded_sheet_keeps_its_verdict(student):
 
 
 def test_the_last_cell_tests_the_answers_as_they_are_now(student):
-    assert "von 8 der 8 Aufgaben" in student.cell("progress").text
+    assert "8 von 8 Aufgaben" in student.cell("progress").text
     student.run(PRECISION)
     student.cell("two_tests_answer")
     student.run("import evalkit\ndef accuracy(t, p):\n    return evalkit.accuracy(t, p)")
@@ -125,7 +125,7 @@ def test_the_last_cell_tests_the_answers_as_they_are_now(student):
     assert "✗ Aufgabe 2: Recall: stimmt noch nicht" in text
     assert "○ Aufgabe 6: Zwei Tests nacheinander: noch nicht bearbeitet" in text
     assert "✗ Aufgabe 4: Accuracy: Ihre Funktion ruft evalkit auf" in text
-    assert "von 5 der 8 Aufgaben" in text
+    assert "5 von 8 Aufgaben" in text
     assert "nur die Datei blatt1.ipynb ab" in text
 
 
