@@ -5,17 +5,17 @@ import csv
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from urllib.parse import parse_qs, urlencode, urlsplit
 
+from cohort import measure
 from killing import Killer, Page
 
 from coursekit.commands.init import init
 from coursekit.course import load_course
-from tools.cohort import has_mistakes
 from tools.semester import SHEETS, Student, Week, write_semester
 
 TUTORS = ("Tina", "Theo")
@@ -85,19 +85,31 @@ def table(path: Path, key: str) -> dict[str, dict[str, str]]:
         return {row[key]: row for row in csv.DictReader(file)}
 
 
-def faults_of_week(out: Path, week: Week) -> Iterator[str]:
-    """Against what the notebooks and steps were made to give."""
-    most = week.sheet.max_points
-    due = {s: most for s in week.students if s not in week.absent or s == week.pair[1]}
-    due |= {s: most - COSTS[tutor] for tutor, students in shares(week).items() for s in students}
-    due[week.late] = most * (100 - 2 * LATE_PERCENT) / 100
+def undisturbed(root: Path, week: Week) -> dict[Student, dict[str, str]]:
+    """Each notebook's grades from a run of its own, without kills and decisions."""
+    name = week.sheet.name
+    for source in (f"moodle/{name}-later.zip", f"moodle/{name}-mail"):
+        measure(["course", "grade", name, source, "--out", f"undisturbed/{name}"], root)
+    rows = table(root / "undisturbed" / name / "grades.csv", "student")
+    return {s: rows[week.label(s)] for s in week.students if s not in week.absent}
+
+
+def faults_of_week(out: Path, week: Week, graded: Mapping[Student, Mapping[str, str]]) -> Iterator[str]:
+    """Against what the notebooks and steps must give."""
+    last = week.sheet.tasks[-1]
+    due = {student: float(row["points"]) for student, row in graded.items()}
+    for tutor, student in ((tutor, s) for tutor, students in shares(week).items() for s in students):
+        due[student] += last.points - COSTS[tutor] - float(graded[student][last.name])
+    due[week.pair[1]] = due[week.pair[0]]
+    due[week.late] = round(due[week.late] * (100 - 2 * LATE_PERCENT) / 100, 2)
     rows, uploaded = table(out / "grades.csv", "student"), table(out / "worksheet.csv", "E-Mail-Adresse")
     if odd := rows.keys() ^ {*map(week.label, due)}:
         yield f"rows too many or missing: {sorted(odd)}"
     for student, points in due.items():
         row = rows.get(week.label(student), {"points": "", "status": ""})
         got, lms = float(row["points"] or "nan"), uploaded[student.email]["Bewertung"].replace(",", ".")
-        is_right = 0 < got < most if has_mistakes(student.index) else (got, row["status"]) == (points, "ok")
+        status = "ok" if student in (*week.doubtful, week.pair[1]) else graded[student]["status"]
+        is_right = (got, row["status"]) == (points, status)
         if not is_right or (row["status"] == "ok" and float(lms or "nan") != got):
             yield f"{week.label(student)} has {row}, and {lms or 'nothing'} in the worksheet"
     for tutor, student in ((tutor, s) for tutor, students in shares(week).items() for s in students):
@@ -138,7 +150,7 @@ def semester(root: Path, size: int, sheets: int, seed: int) -> list[str]:
     killer, faults = Killer(root, seed), list[str]()
     for week in weeks:
         one_week(killer, week)
-        faults += faults_of_week(root / "results" / week.sheet.name, week)
+        faults += faults_of_week(root / "results" / week.sheet.name, week, undisturbed(root, week))
         print(f"{week.sheet.name}: {killer.kills.total()} kills and {len(faults)} faults so far", flush=True)
     print(killer.run("total", "total", "results", "--out", "zulassung.csv", "--pass", "50"))
     faults += faults_of_list(root, weeks)

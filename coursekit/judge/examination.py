@@ -269,7 +269,19 @@ class Examination:
             after = rest.without_examples().with_also(task.answers.mistake("small-slip"))
             if after.share > found.share:
                 return replace(found, share=after.share, mistakes=after.mistakes)
+        if found.share < SLIP and self._only_lacks_a_conversion(attempt, notebook):
+            slip = Assessment(1.0).with_also(task.answers.mistake("small-slip"))
+            return replace(found, share=slip.share, mistakes=slip.mistakes)
         return found
+
+    def _only_lacks_a_conversion(self, attempt: Attempt, notebook: Notebook) -> bool:
+        """Two right functions need not fit together: one may return a list, and the next want an array."""
+        task, fault = attempt.task, Failure(attempt, self.sheet, self.cells).loading_fault
+        if not (task.answers.value and fault and fault.detail in ("AttributeError", "TypeError")):
+            return False
+        functions = [t for t in self.verdicts if self._is_function(t) and self.verdicts[t].case.own.passed]
+        lent = attempt.script.lent.union(*(each.own_names for each in functions))
+        return bool(functions) and self.tests.attempt(task, notebook.as_written.lending(lent)).passed
 
     def _mended(self, attempt: Attempt, notebook: Notebook) -> Iterator[Notebook]:
         """Her notebook without the slip of the pen that stops it, in each way that may be meant."""

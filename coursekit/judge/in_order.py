@@ -43,7 +43,11 @@ class InOrder:
             is_less = meant is not None and meant < self.task.points
             is_incidental = doubt("numpy-score") in (self.usual or ())
             despite = [doubt("numpy-score")] * (is_less and not is_incidental)
-            despite += [doubt("forbidden")] * ran.was_refused
+            # A `!command` that does nothing here would have added to what is captured.
+            captured = (
+                each.ran for each in self._answers if each.cell.source.lstrip().startswith("%%capture")
+            )
+            despite += [doubt("forbidden")] * any(each.was_refused for each in (ran, *captured))
             return replace(found, passed=True, doubts=(*despite, *self._deleted))
         if self._is_blank:
             has_added = any(not each.cell.original for each in self.notebook)

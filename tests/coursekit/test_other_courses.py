@@ -78,6 +78,14 @@ def test_tests_that_reach_into_the_process_give_stock_nbgraders_scores(python):
     assert python.scores("wrong1")["unit_test"] == 1  # of 2, by its test's value
 
 
+def test_a_command_whose_output_would_be_captured_is_review(python):
+    course = python.out.parent
+    hand_in(course, "own", "python", "echo", answers_of("python")["in_doubt1"])
+    shutil.copytree(course / "submitted/echo", course / "echo/echo")
+    note = grade(course, sheet="own", source="echo", out="echoed").rows["echo"]["note"]
+    assert note == "captured: does something that the sandbox forbids"
+
+
 def test_the_report_names_the_tests_that_run_inside(python):
     report = (python.out / "report.html").read_text().partition("could fool them")[2].partition("</p>")[0]
     assert [name for name in tasks_of("python") if f">{name}<" not in report] == ["plain"]

@@ -60,6 +60,16 @@ def recall(y_true, y_pred):
 
 # The submission, the points of the tasks that lose any, and words of the feedback on one task.
 CASES = {
+    "list_into_array_function": (
+        solved(
+            to_labels=function("to_labels(o, t)", "return [int(x >= t) for x in o.ravel()]"),
+            precision=function("precision(t, p)", "return t @ p / p.sum() if p.sum() else 0.0"),
+            reported_precision=f"reported_precision = {ON_REPORT}",
+        ),
+        {"reported_precision": 2.5},
+        "reported_precision",
+        "kleine Korrektur",
+    ),
     "swapped": (
         built_on_task_1(count_outcomes=SWAPPED),
         {"count_outcomes": 1},
