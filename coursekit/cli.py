@@ -39,14 +39,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except CourseError as error:
         problem = str(error)
     except OSError as error:
+        if isinstance(error.__context__, KeyboardInterrupt):  # cleaning up after it has failed
+            return _interrupted()
         problem = f"{error.filename or 'cannot go on'}: {error.strerror or error}"
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             problem += "; make room and run the same command again"
     except KeyboardInterrupt:
-        print("course: interrupted; the same command finishes the job", file=sys.stderr)
-        return INTERRUPTED
+        return _interrupted()
     print(f"course: {' '.join(problem.split())}", file=sys.stderr)
     return 1
+
+
+def _interrupted() -> int:
+    print("course: interrupted; the same command finishes the job", file=sys.stderr)
+    return INTERRUPTED
 
 
 def _parser() -> Parser:

@@ -1,6 +1,7 @@
 """Nothing is lost: second runs, interruptions, a full disk and two runs at once."""
 
 import json
+import os
 import resource
 import signal
 import subprocess
@@ -8,6 +9,7 @@ import time
 
 import pytest
 
+from coursekit import cli
 from tests.coursekit.grading import COMMAND, assert_refused, cell_named, grade, make_course, run, save, solved
 
 WRONG = "def accuracy(y_true, y_pred):\n    return 0.5"
@@ -126,3 +128,15 @@ def test_a_slip_on_the_command_line_changes_nothing(course, arguments, words):
     before = contents(course / "out")
     assert_refused(run(course, *arguments), words)
     assert contents(course / "out") == before
+
+
+def test_a_failed_clean_up_does_not_hide_the_interrupt(tmp_path, monkeypatch, capsys):
+    def closes_twice(*_):
+        try:
+            raise KeyboardInterrupt
+        finally:
+            os.close(-1)
+
+    monkeypatch.setattr("coursekit.commands.init.init", closes_twice)
+    assert cli.main(["init", str(tmp_path / "new")]) == cli.INTERRUPTED
+    assert "the same command finishes the job" in capsys.readouterr().err
