@@ -1,6 +1,6 @@
 """Sheets in the styles of other courses: every score against stock nbgrader's, then the speed of both.
 
-With `points` or `speed` as its argument, only that part. Takes ten minutes.
+With `points` or `speed` as its argument, only that part. Takes twenty minutes.
 """
 
 import shutil
