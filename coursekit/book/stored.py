@@ -20,6 +20,7 @@ import nbformat
 from nbformat import NotebookNode
 
 import evalkit
+from coursekit.code.statements import SKIP_TAG
 from coursekit.errors import CourseError
 from coursekit.files import files_in
 
@@ -27,7 +28,7 @@ EVALKIT = Path(evalkit.__file__).parent
 FOR_SHEETS = "selfcheck"  # the part of evalkit that the rest of it does not import
 STAMP = "stored_outputs"
 UNSTAMPED_RELEASES = Path(__file__).with_name("unstamped.txt")
-STEERING_TAGS = {"raises-exception", "skip-execution"}
+STEERING_TAGS = {"raises-exception", SKIP_TAG}
 IMPORT = re.compile(r"^[ \t]*(?:from|import)[ \t]+([^#\n]+)", re.MULTILINE)
 QUOTED = re.compile(r"""(?=["']([^"'\n]{1,200})["'])""")
 NO_TENSORFLOW = "TensorFlow, which is not installed"

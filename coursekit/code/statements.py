@@ -17,6 +17,7 @@ from coursekit.faults import Fault
 
 Kind = Literal["import", "definition", "expression", "other"]
 
+SKIP_TAG = "skip-execution"  # nbgrader and the book do not run a cell that has it
 TIMING_MAGIC = re.compile(
     r"\A(\s*)%%(?:time|timeit|capture|prun)\b.*|^([ \t]*(?:[\w, ]+=[ \t]*)?)%time[ \t]+", re.MULTILINE
 )

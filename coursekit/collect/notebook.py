@@ -7,13 +7,12 @@ import base64
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, Literal
 
+from coursekit.code.statements import SKIP_TAG
 from coursekit.collect import formats, limits
 from coursekit.collect.records import Cell, File, Unreadable
 
-SKIP_TAG = "skip-execution"
 _KINDS: dict[str, Literal["code", "markdown", "raw"]] = {
     "code": "code",
     "markdown": "markdown",
@@ -48,9 +47,10 @@ def read_cells(file: File) -> tuple[Cell, ...]:
         text = _text(source)
         printed = _printed(raw, min(text_room, limits.PRINTED_PER_CELL))
         text_room -= len(printed)
-        cell = Cell(kind, text, cell_id, grade_id, tuple(pictures), _ran_clean(raw, text), printed)
-        tags = _get(raw, "metadata", "tags")
-        cells.append(replace(cell, is_skipped=True) if isinstance(tags, list) and SKIP_TAG in tags else cell)
+        ran_clean, skipped = _ran_clean(raw, text), SKIP_TAG in _list(_get(raw, "metadata", "tags"))
+        cells.append(
+            Cell(kind, text, cell_id, grade_id, (*pictures,), ran_clean, printed, is_skipped=skipped)
+        )
     size = sum(len(cell.source) + len(cell.id) + len(cell.grade_id) for cell in cells)
     limits.check_size(f"the text of the cells in {file.name}", size, limits.SOURCE_CHARACTERS)
     return tuple(cells)

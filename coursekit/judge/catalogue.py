@@ -68,6 +68,10 @@ class Catalogue:
         """Those on which one mistake always looks the same. Which property breaks can hang on chance."""
         return self.public if self.broken else range(len(self.inputs))
 
+    def failing(self, seen: Sequence[Behaviour], among: range | None = None) -> list[int]:
+        numbers = range(len(self.inputs)) if among is None else among
+        return [number for number in numbers if not seen[number].like(self.right[number])]
+
     def pairs(self, may_be_in_it: Callable[[Suspect], bool]) -> Iterator[Suspect]:
         forms = [form for form, single in zip(self.forms, self.singles, strict=True) if may_be_in_it(single)]
         yield from map(self.suspect, double_mistakes(forms))

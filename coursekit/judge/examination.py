@@ -250,7 +250,8 @@ class Examination:
 
     def _assess(self, attempt: Attempt, notebook: Notebook, mends_left: int = MAX_MENDS) -> Assessment:
         task, catalogue = attempt.task, self.catalogues.get(attempt.task.name)
-        facts = Failure(attempt, self.sheet, self.cells).evidence(Assessment())
+        failure = Failure(attempt, self.sheet, self.cells)
+        facts = failure.evidence(Assessment())
         # Leaving out what the sandbox forbids would be a repair, but what that is worth is for her to say.
         if not catalogue or facts.is_blank or facts.is_worthless or doubt("forbidden") in facts.doubts:
             return Assessment()
@@ -261,7 +262,7 @@ class Examination:
             script = notebook.needed(task.names, script.lent) if script.way == "needed" else script
             with Session(self.runner, script) as session:
                 found = assess_function(session, catalogue, self.sheet.functions - task.own_names)
-        for other in self._mended(attempt, notebook) if mends_left and found.share < SLIP else ():
+        for other in self._mended(failure, notebook) if mends_left and found.share < SLIP else ():
             lent = attempt.script.lent
             script = other.as_written.lending(lent) if task.answers.value else other.needed(task.names, lent)
             again = self.tests.attempt(task, script)
@@ -269,23 +270,23 @@ class Examination:
             after = rest.without_examples().with_also(task.answers.mistake("small-slip"))
             if after.share > found.share:
                 return replace(found, share=after.share, mistakes=after.mistakes)
-        if found.share < SLIP and self._only_lacks_a_conversion(attempt, notebook):
+        if found.share < SLIP and self._only_lacks_a_conversion(failure, notebook):
             slip = Assessment(1.0).with_also(task.answers.mistake("small-slip"))
             return replace(found, share=slip.share, mistakes=slip.mistakes)
         return found
 
-    def _only_lacks_a_conversion(self, attempt: Attempt, notebook: Notebook) -> bool:
+    def _only_lacks_a_conversion(self, failure: Failure, notebook: Notebook) -> bool:
         """Two right functions need not fit together: one may return a list, and the next want an array."""
-        task, fault = attempt.task, Failure(attempt, self.sheet, self.cells).loading_fault
+        task, fault = failure.attempt.task, failure.loading_fault
         if not (task.answers.value and fault and fault.detail in ("AttributeError", "TypeError")):
             return False
         functions = [t for t in self.verdicts if self._is_function(t) and self.verdicts[t].case.own.passed]
-        lent = attempt.script.lent.union(*(each.own_names for each in functions))
+        lent = failure.attempt.script.lent.union(*(each.own_names for each in functions))
         return bool(functions) and self.tests.attempt(task, notebook.as_written.lending(lent)).passed
 
-    def _mended(self, attempt: Attempt, notebook: Notebook) -> Iterator[Notebook]:
+    def _mended(self, failure: Failure, notebook: Notebook) -> Iterator[Notebook]:
         """Her notebook without the slip of the pen that stops it, in each way that may be meant."""
-        failure, texts = Failure(attempt, self.sheet, self.cells), notebook.texts
+        attempt, texts = failure.attempt, notebook.texts
         if failure.unanswered and (other := failure.misspelling(failure.unanswered)):
             yield Notebook(self.sheet.frame, [*texts, f"{failure.unanswered} = {other}"])
         fault = failure.loading_fault or attempt.test.fault

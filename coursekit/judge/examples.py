@@ -10,7 +10,7 @@ from evalkit.selfcheck.observe import CHANGED_ARGUMENTS, Behaviour
 
 
 def first_example(catalogue: Catalogue, seen: Sequence[Behaviour]) -> Example | None:
-    for number in _failing(catalogue, seen):
+    for number in catalogue.failing(seen, catalogue.public):
         return example(catalogue, number, seen[number])
     changing = (
         i for i in catalogue.public if seen[i].changes_arguments > catalogue.right[i].changes_arguments
@@ -33,7 +33,7 @@ def example_of(
     def unfitness(i: int) -> tuple[bool, bool]:
         return not shows(name, i), any(shows(other, i) for other in names if other != name)
 
-    best = min(_failing(catalogue, seen), key=unfitness, default=None)
+    best = min(catalogue.failing(seen, catalogue.public), key=unfitness, default=None)
     return None if best is None else example(catalogue, best, seen[best])
 
 
@@ -45,7 +45,3 @@ def example(catalogue: Catalogue, number: int, seen: Behaviour) -> Example:
     if not catalogue.broken:
         return replace(found, expected=catalogue.right[number].shown)
     return replace(found, broken=seen.complaint)
-
-
-def _failing(catalogue: Catalogue, seen: Sequence[Behaviour]) -> list[int]:
-    return [i for i in catalogue.public if not seen[i].like(catalogue.right[i])]

@@ -43,17 +43,16 @@ def _assess(subject: Subject, others: frozenset[str]) -> Assessment:
     seen += [seen[-1]] * len(catalogue.hidden) if never_ends else subject.on_all(catalogue.hidden)
     if subject.library:
         return Assessment()
-    is_right = [ours.like(theirs) for ours, theirs in zip(seen, catalogue.right, strict=True)]
-    found = Assessment(1.0) if leftover and all(is_right) else Observed(subject, seen).assessment(others)
+    failing = catalogue.failing(seen)
+    found = Assessment(1.0) if leftover and not failing else Observed(subject, seen).assessment(others)
     if leftover:
         twice = replace(example(catalogue, *leftover), call="\n".join([catalogue.calls[leftover[0]]] * 2))
         found = found.with_also(catalogue.answers.mistake("leftover-state"), twice)
     has_examples = found.mistakes and all(mistake.example for mistake in found.mistakes)
-    too_slow = (b.key in HANGS and not is_small(args) for b, args in zip(seen, catalogue.inputs, strict=True))
     return replace(
         found,
         example=None if has_examples else first_example(catalogue, seen),
-        right_when_small=all(map(any, zip(is_right, too_slow, strict=True))),
+        right_when_small=all(seen[i].key in HANGS and not is_small(catalogue.inputs[i]) for i in failing),
     )
 
 
@@ -132,13 +131,13 @@ class Observed:
         )
         if not fits:
             return None
+        # Two edits can leave nothing of a task, and broken properties say little about the rest.
+        if min(map(len, fits)) > 1 and self._ignores_most_arguments and len(catalogue.parameters) > 1:
+            return None
         names = certain(fits)
         examples = {name: example_of(name, names, catalogue, self.seen) for name in names if len(names) > 1}
         mistakes = tuple(found_mistake(answers.mistake(name), examples.get(name)) for name in names)
         share = max(share_left([self._credit(name) for name in fit]) for fit in fits)
-        # Two edits can leave nothing of a task, and broken properties say little about the rest.
-        if min(map(len, fits)) > 1 and self._ignores_most_arguments and len(catalogue.parameters) > 1:
-            return None
         is_idle = catalogue.broken and self._ignores_most_arguments
         return Assessment(0.0 if is_idle else share, mistakes, fitting=frozenset.union(*fits))
 
@@ -147,13 +146,10 @@ class Observed:
         return not self.subject.stops and self._ignored_arguments > len(self.catalogue.parameters) / 2
 
     @cached_property
-    def _failing(self) -> list[int]:
-        return [i for i, right in enumerate(self.catalogue.right) if not self.seen[i].like(right)]
-
-    @cached_property
     def _showing(self) -> list[int]:
         """The first input for each set of properties that it breaks."""
-        first = {frozenset(broken_properties([self.seen[i]])): i for i in reversed(self._failing)}
+        failing = self.catalogue.failing(self.seen)
+        first = {frozenset(broken_properties([self.seen[i]])): i for i in reversed(failing)}
         return sorted(first.values())
 
     def _may_be_in_it(self, suspect: Suspect) -> bool:

@@ -14,6 +14,7 @@ from coursekit.lms import Mark, Worksheet, feedback_entries
 from coursekit.lms.table import Table, read_table
 from coursekit.publish.feedback import one_line
 from coursekit.results.folder import Results
+from coursekit.results.identity import Mention
 from coursekit.results.lines import Stamp, stamp
 from coursekit.results.roster import row_key, worksheet_rows
 from coursekit.results.standing import Standing
@@ -71,26 +72,30 @@ def fill_worksheet(results: Results, standings: Iterable[Standing]) -> list[str]
     table = _table(kept, stamp(kept))
     by_key: Mapping[str, Standing] = {key: grade for grade in standings for key in grade.person.keys}
     mentions = {mention.key: mention for mention in results.mentions}
-
-    def is_for(grade: Standing, number: str) -> bool:
-        """Of several assignments for one sheet, only the one with her work gets her grade."""
-        own = mentions[row_key(results.sheet.name, number)]
-        owner = mentions.get(grade.version.owner) if grade.version else None
-        in_moodle = owner and owner.kind == "moodle" and not (grade.version and grade.version.by_hand)
-        return bool(owner and owner.is_group) or own.assignment == (
-            owner.assignment if owner and in_moodle else 0
-        )
-
     submitted, marks = {}, []
     for row in table.rows:
-        grade = by_key.get(row_key(results.sheet.name, row.number))
-        if grade and not grade.removed and (status := grade.status) != "absent" and is_for(grade, row.number):
+        grade = by_key.get(key := row_key(results.sheet.name, row.number))
+        if (
+            grade
+            and not grade.removed
+            and (status := grade.status) != "absent"
+            and _is_for(key, grade, mentions)
+        ):
             submitted[row.number] = submission = Submission(grade.person.key, grade.person.name)
             most = grade.max_points or sum(g.task.points for g in grade.tasks if g.counts == "bonus")
             marks.append(Mark(submission, status, grade.points, most, one_line(grade)))
     worksheet = Worksheet(table, submitted, (), ())
     write_atomically(path, worksheet.filled(marks))
     return list(worksheet.changes(marks))
+
+
+def _is_for(row: str, grade: Standing, mentions: Mapping[str, Mention]) -> bool:
+    """Of several assignments for one sheet, only the one with her work gets her grade; else the first."""
+    owner = mentions.get(grade.version.owner) if grade.version else None
+    if not (owner and grade.version):
+        return mentions[row].assignment == 0
+    in_moodle = owner.kind == "moodle" and not grade.version.by_hand
+    return owner.is_group or mentions[row].assignment == (owner.assignment if in_moodle else 0)
 
 
 @lru_cache(maxsize=16)

@@ -85,8 +85,7 @@ def standings_of(case: Case, sheet: Sheet) -> Iterator[Standing]:
         own = [d for d in case.decisions if getattr(d.action, "person", "") in person.keys | groups]
         removal, excused, admitted, disputed = _on_person(own)
         version, rivals, which = _file_that_counts(case, person)
-        # In formats 1 and 2, each member who handed in had marks of her own.
-        apart = [d for d in case.decisions if d.step.log.startswith(TAKEN_OVER) and person.keys & owners]
+        apart = _for_one_member(case.decisions) if person.keys & owners else []
         decisions = [d for d in case.decisions if d in own or d not in apart]
         marking = Marking(version, versions, decisions)
         returns = _since(removal, case) if removal else []
@@ -130,6 +129,11 @@ def unmarked_standing(result: Result, sheet: Sheet) -> Standing:
     sheet = replace(sheet, tasks=tuple(task for task in sheet.tasks if task.name in names))
     nobody, version = Person((Mention("", sheet.name, "folder", ""),)), Version("", result, rank=0)
     return next(standings_of(Case((nobody,), (version,), (), (), Rules({})), sheet))
+
+
+def _for_one_member(decisions: Sequence[Decision[Action]]) -> list[Decision[Action]]:
+    """Those from formats 1 and 2, in which each member who handed in had marks of her own."""
+    return [decision for decision in decisions if decision.step.log.startswith(TAKEN_OVER)]
 
 
 def _on_person(own: Sequence[Decision[Action]]) -> tuple[Remove | None, bool, bool | None, list[Question]]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from coursekit.code.statements import Statement, split_cell
+from coursekit.code.statements import SKIP_TAG, Statement, split_cell
 from coursekit.errors import CourseError
 
 Role = Literal["text", "given", "answer", "test", "manual"]
@@ -96,7 +96,7 @@ def read_cells(path: Path) -> tuple[SheetCell, ...]:
 def _cell(stored: dict[str, Any]) -> SheetCell:
     metadata, source = stored.get("metadata", {}), "".join(stored["source"]).replace("\r\n", "\n")
     cell = SheetCell(stored["cell_type"], source, stored.get("id", ""), dict(metadata.get("nbgrader", {})))
-    return replace(cell, is_skipped=cell.role == "given" and "skip-execution" in metadata.get("tags", ()))
+    return replace(cell, is_skipped=cell.role == "given" and SKIP_TAG in metadata.get("tags", ()))
 
 
 def headings(markdown: str) -> list[str]:

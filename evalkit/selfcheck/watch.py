@@ -49,7 +49,8 @@ class Watch:
 
 
 def has_overflowed(raised: Iterable[warnings.WarningMessage]) -> bool:
-    return any("overflow encountered in" in str(each.message) for each in raised)
+    """In single numbers. An array of integers overflows without a warning, and `np.exp` is no count."""
+    return any("overflow encountered in scalar" in str(each.message) for each in raised)
 
 
 @contextmanager

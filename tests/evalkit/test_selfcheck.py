@@ -172,3 +172,12 @@ def test_parts_are_counted_before_they_are_unpacked():
     for result in (3, np.array(3), "ab", [1, 2, 3]):
         with pytest.raises(AssertionError, match="Erwartet wird ein Paar"):
             selfcheck.parts(result, 2, "ein Paar")
+
+
+@pytest.mark.parametrize(
+    ("function", "is_a_count"), [(lambda n: np.int32(n) * np.int32(n), True), (np.exp, False)]
+)
+def test_only_single_numbers_that_overflow_are_put_down_to_counts(function, is_a_count):
+    with pytest.raises(AssertionError) as raised:
+        selfcheck.returns(function, 50_000, expected=2_500_000_000)
+    assert raised.value.failed_call.overflowed == is_a_count
