@@ -134,7 +134,7 @@ OTHERS = [
     *(Setting(MODELS[i], sizes, False) for sizes in [(95, 5), (950, 50), (500, 500)] for i in (2, 5, 9)),
     *(
         Setting(SeveralClasses(name, shift, len(sizes)), sizes, False)
-        for sizes in [(150, 40, 10), (20,) * 10, (20,) * 30]
+        for sizes in [(150, 40, 10), (20,) * 10, (20,) * 30, (10,) * 100]
         for name, shift in [("fair", 1.5), ("very good", 3.5)]
     ),
 ]

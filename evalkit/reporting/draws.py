@@ -14,6 +14,7 @@ from evalkit.reporting.estimate import TAIL, Estimate
 ROUNDS = 4000
 MAX_NUMBERS = 2_000_000  # rounds times classes; beyond that there are fewer rounds
 MAX_CLASSES_BY_CELL = 12
+SMALLEST_CLASS = 4  # a smaller one stretches the draws no further
 # Imagined examples: this much of an error and the rest of a hit for the low end, the reverse for the high
 # end. 0.5 is Jeffreys' prior, which falls just below 93 % coverage with ten positives.
 DOUBT = 0.6
@@ -58,7 +59,7 @@ def overall(c: Outcomes) -> dict[str, Array]:
 
 
 def drawn_estimates(matrix: Array) -> dict[str, Estimate]:
-    worse, better = overall(_draw(matrix, DOUBT)), overall(_draw(matrix, 1 - DOUBT))
+    worse, better = _plausible(matrix, DOUBT), _plausible(matrix, 1 - DOUBT)
     return {
         name: Estimate(
             float(value),
@@ -69,10 +70,24 @@ def drawn_estimates(matrix: Array) -> dict[str, Estimate]:
     }
 
 
-def _draw(matrix: Array, doubt: float) -> Outcomes:
-    generator = np.random.RandomState(0)  # NumPy will never change its numbers
-    size = len(matrix)
+def _plausible(matrix: Array, doubt: float) -> dict[str, Array]:
+    """The draws' metrics. A mean over many small classes adds up two errors that one class would not show."""
     shapes = matrix + _imagined(matrix, doubt)
+    drawn, centre = overall(_draw(shapes)), overall(Outcomes.of(shapes))
+    # The share of a class of n is drawn with only (n - 1) / (n + 1) of its variance.
+    n = np.maximum(matrix.sum(axis=1), SMALLEST_CLASS)
+    stretch = np.sqrt(np.sum(1 / (n - 1)) / np.sum(1 / (n + 1)))
+    for name in drawn.keys() - {"mcc"}:
+        mean = drawn[name].mean()
+        # Noise lowers F1: in the draws against the sample, and as much in the sample against the truth.
+        unbiased = mean + 2 * (centre[name] - mean)
+        drawn[name] = np.clip(unbiased + stretch * (drawn[name] - mean), 0, 1)
+    return drawn
+
+
+def _draw(shapes: Array) -> Outcomes:
+    generator = np.random.RandomState(0)  # NumPy will never change its numbers
+    size = len(shapes)
     if size <= MAX_CLASSES_BY_CELL:
         cells = generator.standard_gamma(shapes[..., None], (size, size, ROUNDS))
         return Outcomes.of(np.moveaxis(cells, -1, 0))  # in this order in memory, sums are fast

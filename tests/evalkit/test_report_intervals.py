@@ -61,6 +61,15 @@ def test_with_plenty_of_data_the_intervals_are_as_wide_as_the_values_scatter(cla
     assert np.mean(high - low, axis=1) == pytest.approx(2 * 1.96 * value.std(axis=1), rel=0.2)
 
 
+def test_macro_means_over_many_small_classes_are_covered(monkeypatch):
+    monkeypatch.setattr(draws, "ROUNDS", 300)
+    cells = np.where(np.eye(60), 0.7, 0.3 / 59) / 60
+    samples = np.random.default_rng(0).multinomial(600, cells.ravel(), 600).reshape(-1, 60, 60)
+    found = [draws.drawn_estimates(matrix) for matrix in samples]
+    for name in ("recall", "precision", "f1"):
+        assert np.mean([each[name].low <= 0.7 <= each[name].high for each in found]) > 0.92, name
+
+
 def test_the_shorter_way_for_many_classes_finds_the_same_intervals(monkeypatch):
     digits, outputs = evalkit.datasets.mnist_scores("digits")
     matrix = evalkit.confusion_matrix(digits, outputs.argmax(axis=1))
