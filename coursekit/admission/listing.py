@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import permutations
 
 from coursekit.admission.rule import EXCUSED, Outcome, Rule, Verdict, exact
+from coursekit.collect import name_keys
 from coursekit.errors import CourseError
 from coursekit.results.decisions import Admit, Excuse, Remove
 from coursekit.results.folder import Results
@@ -94,6 +95,21 @@ class _Sheet:
         return self._proposed.get(own.person.key, []) if own and is_empty else []
 
     @cached_property
+    def _shared_names(self) -> set[str]:
+        """Stud.IP puts the files of namesakes together."""
+        several = (s for s in self.folder.standings().values() if len(s.versions) > 1 and not s.removed)
+        in_studip = (m for s in several for m in s.person.mentions if m.kind == "studip")
+        return {key for mention in in_studip for name in mention.names for key in name_keys(name)}
+
+    def _has_own(self, participant: Participant) -> bool:
+        own = participant.standings.get(self.name)
+        return bool(own and (own.status != "absent" or own.excused))
+
+    def may_lie_with_a_namesake(self, participant: Participant) -> bool:
+        is_possible = self._shared_names and not self._has_own(participant)
+        return bool(is_possible and self._shared_names & name_keys(participant.person.name))
+
+    @cached_property
     def _groups_without_members(self) -> tuple[Standing, ...]:
         """Only Moodle's worksheet tells who is in a group."""
         standings = (s for s in self.folder.standings().values() if not s.removed and not s.partners)
@@ -104,15 +120,16 @@ class _Sheet:
         return only_moodle and (person.name in self.groups or bool(_GROUP.fullmatch(person.name)))
 
     def possible_groups(self, participant: Participant) -> tuple[Standing, ...]:
-        own = participant.standings.get(self.name)
-        has_own = own and (own.status != "absent" or own.excused)
-        return () if has_own or self._seems_a_group(participant.person) else self._groups_without_members
+        is_placed = self._has_own(participant) or self._seems_a_group(participant.person)
+        return () if is_placed else self._groups_without_members
 
     def outcomes(self, participant: Participant) -> set[Outcome]:
         own, maybe = participant.standings.get(self.name), participant.maybe.get(self.name, ())
         if not own and participant.person.is_anonymous:  # she may be anybody
             return self._between(0, float(max(self.maxima))) | self._of_all(maybe)
-        shared = (self._between(p.low, p.high) for p in self.proposed_partners(participant))
+        shared = [self._between(p.low, p.high) for p in self.proposed_partners(participant)]
+        if self.may_lie_with_a_namesake(participant):
+            shared.append(self._between(0, float(max(self.maxima))))
         others = self._of_all(maybe) | self._of_all(self.possible_groups(participant))
         return (self._of(own) if own else self._between(0, 0)).union(others, *shared)
 
@@ -183,6 +200,8 @@ def _notes(participant: Participant, sheets: Sequence[_Sheet], rule: Rule) -> It
             yield f"{sheet.name}: markers disagree on whether a task counts"
         if partners := sheet.proposed_partners(participant):
             yield f"{sheet.name}: the notebook of {partners[0].student} names her as a partner"
+        if sheet.may_lie_with_a_namesake(participant):
+            yield f"{sheet.name}: one of a namesake's files may be hers; add it on her page, or give 0 points"
         if sheet.possible_groups(participant):
             yield f"{sheet.name}: may be in a Moodle group; grade that sheet again with --worksheet"
         if others := [other for other in participant.maybe.get(sheet.name, ()) if _has_weight(other)]:

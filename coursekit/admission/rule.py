@@ -67,7 +67,7 @@ def exact(points: float) -> Fraction:
 
 
 def parse_percent(text: str) -> Fraction:
-    number = re.fullmatch(r"\s*([0-9]{1,3}(?:[.,][0-9]{1,9})?|[0-9]{1,3}/[1-9][0-9]?)\s*%?\s*", text)
+    number = re.fullmatch(r"\s*([0-9]{1,3}(?:[.,][0-9]{1,9})?|[0-9]{1,6}/[1-9][0-9]{0,3})\s*%?\s*", text)
     if not number or (percent := Fraction(number[1].replace(",", "."))) > 100:
         raise CourseError(f"`{text}` is no percentage: give one from 0 to 100, such as 50, 62,5 or 200/3")
     if 0 < percent < 1:

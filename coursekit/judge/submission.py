@@ -1,13 +1,15 @@
 """One student's files, from picking the notebook to its result. Runs in a judge."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from coursekit.collect import Cell, File, Unreadable
+from coursekit.collect.unpack import Unpacker
 from coursekit.course import Course
 from coursekit.errors import CourseError
 from coursekit.judge.examination import Examination, PreparedSheet
 from coursekit.judge.work import DEFINITION, in_sheets_terms, pick_work, traits
+from coursekit.judge.written import may_hold_an_answer
 from coursekit.results.doubts import doubt
 from coursekit.results.records import Result
 from coursekit.sandbox.host.sandbox import Sandbox
@@ -65,6 +67,11 @@ def grade_files(
     except Unreadable as error:
         return unreadable(error), ()
     tasks = Examination(prepared, sandbox, cells, work.files).results(sheet.tasks)
+    unwritten = {
+        t.name for t, result in zip(sheet.tasks, tasks, strict=True) if not t.step and result.state == "blank"
+    }
+    if unwritten and any(may_hold_an_answer(file, sheet) for file in Unpacker().walk(files)):
+        tasks = tuple(replace(task, state="manual") if task.name in unwritten else task for task in tasks)
     doubts = list(work.doubts)
     for hand_in in work.notebooks.values():
         belongs_to = identify(hand_in.cells)

@@ -1,22 +1,28 @@
 """What a student has written in and around the sheet's cells, judged by its text alone."""
 
+import posixpath
 import re
 from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
 
 from coursekit.code.statements import split_cell
 from coursekit.code.stubs import code_lines, written_lines
-from coursekit.collect import Cell
+from coursekit.collect import Cell, File
 from coursekit.course import CREDITS
 from coursekit.faults import Fault
 from coursekit.results.records import TaskResult
 from coursekit.sheets.cells import SheetCell, headings
 from coursekit.sheets.credit import with_rule
-from coursekit.sheets.sheet import Sheet, Task
+from coursekit.sheets.sheet import BY_HAND, Sheet, Task
+from coursekit.sheets.side_files import ONLY_TO_READ
+
+DOCUMENTS = (*BY_HAND, *ONLY_TO_READ, ".heic", ".txt", ".md", ".rtf", ".tex")
+WORD = re.compile(r"[^\W\d]{2,}")
+SENTENCE_WORDS = 5  # more than a line with her name has
 
 
 def written_answer(task: Task, sheet: Sheet, cells: Sequence[Cell]) -> TaskResult:
-    """Blank only if its cell is there, untouched, and the student has added nothing around it."""
+    """Blank only if its cell is there and untouched, with nothing added around it and no prose elsewhere."""
     texts = (with_rule(cell.public, credit) for cell in sheet.cells for credit in CREDITS)
     given = [*(written_lines(cell.public) for cell in sheet.cells), *map(written_lines, texts), set()]
     others = {cell.grade_id for cell in sheet.cells if cell.is_solution or cell.has_points} - {task.name}
@@ -32,8 +38,29 @@ def written_answer(task: Task, sheet: Sheet, cells: Sequence[Cell]) -> TaskResul
 
     ways = (way for index in own for way in (reversed(cells[:index]), cells[index + 1 :]))
     added = any(written_lines(cell.source) not in given for way in ways for cell in takewhile(is_near, way))
+    answers = {cell.grade_id for cell in sheet.cells if cell.is_solution}
+    loose = (cell for cell in cells if cell.grade_id not in answers)
+    added = added or any(_has_prose(cell, set().union(*given)) for cell in loose)
     blank = task.cell.is_solution and own and not touched and not added
     return TaskResult(task.name, "blank" if blank else "manual")
+
+
+def _has_prose(cell: Cell, given: set[str]) -> bool:
+    """A sentence of her own, or a picture that she has pasted."""
+    lines = written_lines(cell.source) - given
+    if cell.kind == "code":
+        lines = {line for line in lines if line.startswith("#")}
+    elif cell.pictures and lines:
+        return True
+    return any(len(WORD.findall(line)) >= SENTENCE_WORDS for line in lines)
+
+
+def may_hold_an_answer(file: File, sheet: Sheet) -> bool:
+    """A photo, a document or the LMS's online text, unless it came with the sheet."""
+    name = posixpath.basename(file.name)
+    is_empty = file.is_whole and not re.sub(rb"<[^>]*>|\s", b"", file.data)
+    is_given = name in map(posixpath.basename, sheet.side_files.fixed)
+    return name.lower().endswith(DOCUMENTS) and not (is_empty or is_given)
 
 
 def has_own_code(task: Task, cells: Sequence[Cell]) -> bool:

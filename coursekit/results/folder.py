@@ -39,15 +39,15 @@ from coursekit.results.decisions import (
     people_in,
 )
 from coursekit.results.formgrader_marks import GRADEBOOK, Readback, Subject, transaction
-from coursekit.results.grading import Case, cases_of, max_points, rules_of, standings_of
+from coursekit.results.grading import cases_of, max_points, rules_of, standings_of
 from coursekit.results.identity import Mention, Person, Unsure, people_of
 from coursekit.results.journal import Journal, login_name
 from coursekit.results.lines import Lines, locked, stamp
-from coursekit.results.partners import MOST_PARTNERS, Directory, typed_lines
+from coursekit.results.partners import MOST_PARTNERS, Directory, file_names, typed_lines
 from coursekit.results.records import Result
 from coursekit.results.roster import mentions_in, not_as_listed
 from coursekit.results.scope import with_scope
-from coursekit.results.standing import Rules, Standing, Version
+from coursekit.results.standing import Case, Rules, Standing, Version
 from coursekit.results.store import FORMAT, STATE_FOLDER, Index, Store, StoredFile, sha256
 from coursekit.results.versions import added_arrival, versions_of
 from coursekit.sheets.sheet import Sheet, load_sheet
@@ -200,8 +200,10 @@ class Results:
             is_open = not (standing.is_echo or standing.removed or decided & standing.person.keys)
             if standing.version and standing.result.tasks and is_open:
                 if standing.file not in self._typed:
-                    self._typed[standing.file] = typed_lines(self.cells(standing.version), given)
-                others = sorted({*directory.named_in(self._typed[standing.file])} - {*standing.team})
+                    cells = file_names(standing.version), *self.cells(standing.version)
+                    self._typed[standing.file] = typed_lines(cells, given)
+                named = directory.named_in(self._typed[standing.file], standing.person)
+                others = sorted({*named} - {*standing.team})
                 if 0 < len(others) <= MOST_PARTNERS:
                     members = tuple(dict.fromkeys((key, *standing.team, *others)))
                     found[frozenset(members)] = members

@@ -1,10 +1,8 @@
 """Grades, as a pure function of results and decisions."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import replace
 
 from coursekit.results.decisions import (
     TAKEN_OVER,
@@ -15,31 +13,18 @@ from coursekit.results.decisions import (
     Deadline,
     Decision,
     Excuse,
-    Extend,
-    Group,
     Remove,
     of_kind,
 )
 from coursekit.results.identity import Mention, Person
+from coursekit.results.lateness import lateness
 from coursekit.results.marks import Marked, Marking, agreed, conflict, is_about_versions
 from coursekit.results.records import Result
 from coursekit.results.roster import teams_of
-from coursekit.results.standing import Counts, Late, Question, Rules, Standing, Version
+from coursekit.results.standing import Case, Counts, Late, Question, Rules, Standing, Version
 from coursekit.sheets.sheet import Sheet
 
-DAY = 24 * 3600
 ON_PERSON = "person"  # the code of a conflict that is not about points
-
-
-@dataclass(frozen=True)
-class Case:
-    """All that the standings of one team hang on. Most teams are one person."""
-
-    members: tuple[Person, ...]
-    versions: tuple[Version, ...]
-    decisions: tuple[Decision[Action], ...]
-    disputed_groups: tuple[Decision[Group], ...]
-    rules: Rules
 
 
 def cases_of(
@@ -87,14 +72,17 @@ def standings_of(case: Case, sheet: Sheet) -> Iterator[Standing]:
         version, rivals, which = _file_that_counts(case, person)
         apart = _for_one_member(case.decisions) if person.keys & owners else []
         decisions = [d for d in case.decisions if d in own or d not in apart]
-        marking = Marking(version, versions, decisions)
+        marking = Marking(version, case, decisions)
         returns = _since(removal, case) if removal else []
         removed = bool(removal and not returns)
         marked = marking.marked(sheet.tasks, case.rules)
-        late, on_time = _lateness(case, version, marked)
+        late, on_time = lateness(case, version, marked)
+        if late and late.deduction and not which:
+            rivals = list(_worth_more(case, decisions, marked.points - late.deduction, sheet))
+            which = _which("it is late, and the earlier {} could give more points", rivals)
         returns = marking.still_open(returns)
         which, on_time = marking.still_open(which), marking.still_open(on_time)
-        options = [Marking(v, versions, decisions).marked(sheet.tasks, case.rules) for v in rivals]
+        options = [Marking(v, case, decisions).marked(sheet.tasks, case.rules) for v in rivals]
         on_team = [*_disputed_groups(case), *(case.rules.conflicts if version else ())]
         moves = {key: question for key, question in _moves(case).items() if marking.still_open([question])}
         is_unplaced = bool(on_team or returns) or person.key in moves
@@ -162,9 +150,7 @@ def _file_that_counts(case: Case, person: Person) -> tuple[Version | None, list[
     own_first = sorted(case.versions, key=lambda version: version.owner not in person.keys)
     current = sorted((v for v in case.versions if v.rank is not None), key=lambda v: v.rank or 0)
     if current and (last := current[-1]).by_hand and not last.result.unreadable:
-        # It replaces that student's upload, but not a partner's.
-        partners = {key for m in case.members if not (m.is_group or last.owner in m.keys) for key in m.keys}
-        current = [v for v in current if v.by_hand or (v.owner in partners and not v.result.unreadable)]
+        current = [version for version in current if not _is_replaced(version, last, case)]
 
     def named(digest: str) -> Version | None:
         return next((version for version in own_first if version.is_named(digest)), None)
@@ -199,46 +185,31 @@ def _file_that_counts(case: Case, person: Person) -> tuple[Version | None, list[
     return best, [*parts, *others, *back], questions
 
 
+def _is_replaced(upload: Version, mailed: Version, case: Case) -> bool:
+    """A mailed file replaces that student's upload; never a partner's, and her group's only at no loss."""
+    owner = next(member for member in case.members if upload.owner in member.keys)
+    is_no_loss = owner.is_group and upload.tested_points <= mailed.tested_points
+    return not upload.by_hand and bool(upload.result.unreadable or mailed.owner in owner.keys or is_no_loss)
+
+
+def _worth_more(
+    case: Case, decisions: Sequence[Decision[Action]], points: float, sheet: Sheet
+) -> Iterator[Version]:
+    """The files that a late one has replaced at a loss, unless she has chosen between them."""
+    seen = [digest for choice in of_kind(Choose, decisions) for digest in choice.action.among]
+    for version in case.versions:
+        if version.rank is None and version.result.tasks and not any(map(version.is_named, seen)):
+            marked = Marking(version, case, decisions).marked(sheet.tasks, case.rules)
+            late, _ = lateness(case, version, marked)
+            if marked.high * (1 - (late.percent if late else 0) / 100) > points + 0.005:
+                yield version
+
+
 def _which(sentence: str, others: Sequence[Version]) -> list[Question]:
     names = ", ".join(dict.fromkeys(f"{version.name} from {version.source}" for version in others))
     code = " ".join(sorted({version.digest for version in others}))
     head, _, tail = sentence.rpartition("{}")
     return [Question("which-file", head + names + tail, code=code)] if others else []
-
-
-def _lateness(case: Case, version: Version | None, marked: Marked) -> tuple[Late | None, list[Question]]:
-    """A team has the latest of its members' extensions, and the earliest of their times."""
-    if not version or any(copy.by_hand for copy in case.versions if copy.digest == version.digest):
-        return None, []
-    copies = [copy for copy in case.versions if copy.digest == (version.part_of or version.digest)]
-    time = min((copy.handed_in for copy in copies if copy.handed_in), default=None)
-    extensions, questions = [], []
-    for member in case.members:
-        own = [d for d in of_kind(Extend, case.decisions) if d.action.person in member.keys]
-        word, disputed = agreed(own, "the extension", lambda word: word.until or "no limit")
-        extensions += [word.until or datetime.max] if word else []
-        questions += disputed
-    rule = case.rules.deadline or Deadline(None)
-    mentions = [mention for member in case.members for mention in member.mentions]
-    assignment = next((m.assignment for m in mentions if m.key == version.owner), 0)
-    in_lms = [*(copy.due for copy in copies), *(m.due for m in mentions if m.assignment == assignment)]
-    dates = [*extensions, *([rule.due, *in_lms] if rule.due or extensions else [])]
-    if time and (due := max(filter(None, dates), default=None)):
-        seconds = (time - due).total_seconds()
-        if seconds <= 60 * rule.grace_minutes:
-            return None, questions
-        percent = min(100.0, rule.percent * (math.ceil(seconds / DAY) if rule.per_day else 1))
-        reached = max(0.0, sum(grade.points or 0.0 for grade in marked.tasks))
-        if percent and any(other.part_of == (version.part_of or version.digest) for other in case.versions):
-            text = "it is late by the time of the last of several files; this one may have come in time"
-            questions.append(Question("doubt", text, code="late"))
-        return Late(seconds, percent, round(reached * percent / 100, 2)), questions
-    if extensions or not (copies and all(copy.late for copy in copies)):
-        return None, questions
-    if rule.percent:
-        text = "the LMS calls it late but gives no time, so nothing is taken off"
-        questions.append(Question("doubt", text, code="late"))
-    return Late(0.0), questions
 
 
 def _span(

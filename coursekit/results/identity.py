@@ -43,6 +43,10 @@ class Mention:
         return self.former | {self.key}
 
     @property
+    def name_keys(self) -> set[str]:
+        return set() if self.is_group else {key for name in self.names for key in _keys(name)}
+
+    @property
     def number(self) -> str:
         """A spreadsheet may have eaten the leading zeros."""
         return self.matriculation.lstrip("0").casefold()
@@ -67,7 +71,8 @@ class Person:
     @cached_property
     def name(self) -> str:
         named = [m for m in self.mentions if m.names]
-        best = max(named, key=lambda m: (m.kind != "folder", m.sheet, not m.is_account), default=None)
+        trust = {"folder": -2, "ilias": -1}  # ILIAS respells all that is not ASCII
+        best = max(named, key=lambda m: (trust.get(m.kind, 0), m.sheet, not m.is_account), default=None)
         return best.names[-1] if best else self.label
 
     @property
@@ -124,6 +129,22 @@ def people_of(
     return sorted(people.values(), key=lambda person: person.label), list(_questions(people, doubts))
 
 
+def joined_blindly(people: Sequence[Person]) -> Iterator[str]:
+    """List entries that a sheet took for somebody without knowing of the namesakes that another one shows."""
+    people = [person for person in people if not person.is_group]
+    holders = Counter(
+        (key, m.sheet, m.kind, m.assignment) for p in people for m in p.mentions for key in m.name_keys
+    )
+    sheets_with_two: dict[str, set[str]] = defaultdict(set)
+    for (key, sheet, *_), count in holders.items():
+        sheets_with_two[key] |= {sheet} if count > 1 else set()
+    for person in (person for person in people if any(m.kind != "list" for m in person.mentions)):
+        for listed in (mention for mention in person.mentions if mention.kind == "list"):
+            sheets = {sheet for key in listed.name_keys for sheet in sheets_with_two[key]}
+            if sheets and listed.sheet not in sheets:
+                yield listed.key
+
+
 def _precedence(mention: Mention) -> tuple[bool, bool, bool, str]:
     return not mention.is_account, mention.kind == "folder", mention.kind == "list", mention.key
 
@@ -143,9 +164,8 @@ def _sharing(mentions: Sequence[Mention], by_name: bool) -> list[list[str]]:
     """The keys of those who have a trait in common; within a sheet first, where ties are surest."""
     holders = defaultdict(list)
     for m in mentions:
-        names = () if m.is_group else (key for name in m.names for key in _keys(name))
         ids = (m.key, m.number, m.email.casefold(), m.site_id, *m.links)
-        for trait in sorted({*(names if by_name else ids)} - {""}):
+        for trait in sorted({*(m.name_keys if by_name else ids)} - {""}):
             holders[trait].append(m.key)
     order = sorted(holders, key=lambda trait: (":" not in trait, trait))
     return [holders[trait] for trait in order if len(holders[trait]) > 1]

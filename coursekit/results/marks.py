@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from coursekit.results.decisions import (
     TAKEN_OVER,
@@ -16,19 +17,26 @@ from coursekit.results.decisions import (
 )
 from coursekit.results.doubts import Doubt
 from coursekit.results.records import TaskResult
-from coursekit.results.standing import Question, Rules, TaskGrade, Version, points_text
+from coursekit.results.standing import Case, Question, Rules, TaskGrade, Version, points_text
 from coursekit.sheets.sheet import Task
 
 # In formats 1 and 2, which did not keep that file.
 EARLIER_FILE = "earlier"
 OUTDATED = "graded with earlier tests, and missing from this download"
 
+Mark = TypeVar("Mark", Points, Comment)
+
 
 def agreed(
     decisions: Sequence[Decision[A_co]], matter: str, said: Callable[[A_co], Hashable], task: str = ""
 ) -> tuple[A_co | None, list[Question]]:
     """The last word on a matter, and the conflict if there are several that differ."""
-    words = last_words(decisions)
+    return _one_of(last_words(decisions), matter, said, task)
+
+
+def _one_of(
+    words: Sequence[Decision[A_co]], matter: str, said: Callable[[A_co], Hashable], task: str
+) -> tuple[A_co | None, list[Question]]:
     if len({said(word.action) for word in words}) > 1:
         return words[-1].action, [conflict(matter, [(word, said(word.action)) for word in words], task)]
     return words[-1].action if words else None, []
@@ -55,14 +63,18 @@ class Marked:
     low: float
     high: float
 
+    @property
+    def points(self) -> float:
+        return sum(grade.points or 0.0 for grade in self.tasks)
+
 
 class Marking:
-    """`decisions` are those on the whole team, and `versions` all of its files."""
+    """`decisions` are those on the whole team."""
 
-    def __init__(
-        self, version: Version | None, versions: Sequence[Version], decisions: Sequence[Decision[Action]]
-    ) -> None:
-        self.version, self.versions = version, versions
+    def __init__(self, version: Version | None, case: Case, decisions: Sequence[Decision[Action]]) -> None:
+        self.version, self.versions = version, case.versions
+        owners = {copy.owner for copy in case.versions if self._is_this(copy.digest)}
+        self.holders = [member.keys for member in case.members if member.keys & owners]
         self.points, self.comments = of_kind(Points, decisions), of_kind(Comment, decisions)
         self.accepts = [d for d in of_kind(Accept, decisions) if self._is_this(d.action.file)]
         self.accepted = {name for decision in self.accepts for name in decision.action.questions}
@@ -93,6 +105,15 @@ class Marking:
     def _is_this(self, digest: str) -> bool:
         return self.version.is_named(digest) if self.version else not digest
 
+    def _last_words(self, marks: Sequence[Decision[Mark]]) -> list[Decision[Mark]]:
+        """Partners with the same file may have been marked apart. Then neither mark overrules the other."""
+        if len(self.holders) < 2:
+            return last_words(marks)
+        anyones = frozenset().union(*self.holders)
+        each = ([d for d in marks if d.action.person not in anyones - keys] for keys in self.holders)
+        words = {word for own in each for word in last_words(own)}
+        return [mark for mark in marks if mark in words]
+
     def _results(self, tasks: Sequence[Task]) -> dict[str, TaskResult]:
         """Without a readable file, there are tasks only once she gives points."""
         found = self.version.result.tasks if self.version else ()
@@ -110,7 +131,7 @@ class Marking:
 
     def _comment(self, task: str) -> tuple[str, list[Question]]:
         own = [d for d in self.comments if d.action.task == task and self._is_this(d.action.file)]
-        word, disputed = agreed(own, "the comment", lambda comment: comment.text, task)
+        word, disputed = _one_of(self._last_words(own), "the comment", lambda comment: comment.text, task)
         if word or task:
             return word.text if word else "", disputed
         earlier = [d for d in last_words([d for d in self.comments if not d.action.task]) if d.action.text]
@@ -122,7 +143,7 @@ class Marking:
         name, questions = grade.task.name, list[Question]()
         if self.points or self.comments:
             own = [d for d in self.points if d.action.task == name and self._is_this(d.action.file)]
-            word, questions = agreed(own, "the points", _given, name)
+            word, questions = _one_of(self._last_words(own), "the points", _given, name)
             questions = questions or self._against_accepting(own, grade.result)
             comment, disputed = self._comment(name)
             given, extra = (word.points, word.extra) if word else (None, 0.0)

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from coursekit.collect import Cell, name_keys
 from coursekit.results.identity import Person
+from coursekit.results.standing import Version
 
 MOST_PARTNERS = 6  # more is a list of some other kind
 MOST_CHARACTERS = 20_000
@@ -21,25 +22,38 @@ def typed_lines(cells: Iterable[Cell], given: frozenset[str]) -> list[frozenset[
     return [frozenset().union(*map(_spellings, re.findall(r"[\w'’]+", line))) for line in lines]
 
 
+def file_names(version: Version) -> Cell:
+    """As one more cell, since partners name themselves there too."""
+    return Cell("raw", "\n".join(dict.fromkeys((version.name, *(file.name for file in version.files)))))
+
+
 @lru_cache(maxsize=2**15)
 def _spellings(word: str) -> frozenset[str]:
-    return frozenset(part for key in name_keys(word) for part in key.split())
+    return frozenset(part.lstrip("0") for key in name_keys(word) for part in key.split())
+
+
+def _surname(person: Person) -> frozenset[str]:
+    return _spellings(person.name.rpartition(" ")[2]) if " " in person.name else frozenset()
 
 
 class Directory:
     def __init__(self, people: Sequence[Person]) -> None:
         self._by_word: dict[str, list[tuple[frozenset[str], str]]] = defaultdict(list)
+        self._by_surname: dict[str, set[str]] = defaultdict(set)
         for person in (person for person in people if not person.is_group):
-            names = {
-                key for m in person.mentions for name in m.names for key in name_keys(name) if " " in key
-            }
-            for words in (
-                *map(str.split, names),
-                *([person.matriculation],) * (len(person.matriculation) > 4),
-            ):
-                self._by_word[max(words, key=len)].append((frozenset(words), person.key))
+            names = {key for mention in person.mentions for key in mention.name_keys if " " in key}
+            numbers = [person.matriculation] * (len(person.matriculation) > 4)
+            for words in (*map(str.split, names), *map(_spellings, (*numbers, person.email))):
+                if words:
+                    self._by_word[max(sorted(words), key=len)].append((frozenset(words), person.key))
+            for word in _surname(person):
+                self._by_surname[word].add(person.key)
 
-    def named_in(self, lines: Iterable[frozenset[str]]) -> Iterator[str]:
+    def named_in(self, lines: Iterable[frozenset[str]], author: Person) -> Iterator[str]:
+        """By full name, number or address; beside the author's own surname, also by one that is unique."""
+        surname, own = _surname(author), _spellings(author.name)
         for line in lines:
             for word in line & self._by_word.keys():
                 yield from (key for words, key in self._by_word[word] if words <= line)
+            for word in (line - own) & self._by_surname.keys() if line & surname else ():
+                yield from self._by_surname[word] if len(self._by_surname[word]) == 1 else ()

@@ -11,7 +11,7 @@ from coursekit.errors import CourseError
 from coursekit.results.decisions import Admit, last_words, of_kind
 from coursekit.results.folder import Results, open_results
 from coursekit.results.grading import ON_PERSON
-from coursekit.results.identity import BLIND, Person, Unsure, people_of
+from coursekit.results.identity import BLIND, Person, Unsure, joined_blindly, people_of
 from coursekit.results.marks import conflict
 from coursekit.results.standing import Question, Standing
 from coursekit.results.store import STATE_FOLDER
@@ -70,7 +70,10 @@ def join(folders: Sequence[Results]) -> Semester:
     standing_of = {m.key: s for s in kept if not s.person.is_group for m in s.person.mentions}
     decisions = [decision for folder in folders for decision in folder.decisions()]
     mentions = {m.key: m for standing in standing_of.values() for m in standing.person.mentions}
-    people, unsure = people_of(list(mentions.values()), decisions, [s.person for s in standing_of.values()])
+    for key in joined_blindly([s.person for s in kept]):
+        del standing_of[key]
+    known = [Person(tuple(m for m in s.person.mentions if m.key in standing_of)) for s in kept]
+    people, unsure = people_of(list(mentions.values()), decisions, [one for one in known if one.mentions])
     own = {person.key: _by_sheet(person, standing_of) for person in people}
     blind: dict[str, tuple[Standing, ...]] = defaultdict(tuple)
     others: dict[str, list[Person]] = defaultdict(list)
@@ -105,5 +108,7 @@ def join(folders: Sequence[Results]) -> Semester:
 
 def _by_sheet(person: Person, standing_of: dict[str, Standing]) -> dict[str, Standing]:
     """If she is twice in one sheet, as on the list and in the LMS, a sick note counts, or else the work."""
-    own = ((mention.sheet, standing_of[mention.key]) for mention in person.mentions)
+    own = (
+        (mention.sheet, standing_of[mention.key]) for mention in person.mentions if mention.key in standing_of
+    )
     return dict(sorted(own, key=lambda pair: (pair[1].excused, pair[1].high, pair[1].status != "absent")))

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Literal
 
-from coursekit.results.decisions import Action, Deadline, Decision
+from coursekit.results.decisions import Action, Deadline, Decision, Group
 from coursekit.results.identity import Person
 from coursekit.results.records import Result, TaskResult
 from coursekit.results.store import StoredFile
@@ -55,10 +55,15 @@ class Version:
     is_outdated: bool = False
     rank: int | None = None  # for an account's current file: the later it came, the higher
     has_returned: bool = False
+    has_own_time: bool = False  # and not that of the last of several files
 
     @property
     def name(self) -> str:
         return self.result.file or ", ".join(file.name for file in self.files[:3]) or "the submission"
+
+    @property
+    def tested_points(self) -> float:
+        return sum(task.points for task in self.result.tasks)
 
     @property
     def is_added(self) -> bool:
@@ -75,6 +80,17 @@ class Rules:
     counts: dict[str, Counts]
     deadline: Deadline | None = None
     conflicts: tuple[Question, ...] = ()
+
+
+@dataclass(frozen=True)
+class Case:
+    """All that the standings of one team hang on. Most teams are one person."""
+
+    members: tuple[Person, ...]
+    versions: tuple[Version, ...]
+    decisions: tuple[Decision[Action], ...]
+    disputed_groups: tuple[Decision[Group], ...]
+    rules: Rules
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from pathlib import PurePath
 
-from coursekit.collect import File
+from coursekit.collect import File, formats
 from coursekit.results.arrivals import Account, Arrival, digest_of
 from coursekit.results.decisions import Add, Decision
 from coursekit.results.identity import Person
@@ -65,6 +66,7 @@ def versions_of(
             for digest, arrival in account.versions.items():
                 found = version(arrival, by_hand=in_lms and arrival.system == "folder")
                 rank = account.rank if digest == account.current else None
+                found = _dated(found, account.versions.get(arrival.part_of, arrival))
                 yield replace(found, rank=rank, has_returned=digest == account.returned)
         for key in sorted(person.keys):
             yield from (version(arrival, by_hand=True) for arrival in mailed.get(key, ()))
@@ -73,3 +75,15 @@ def versions_of(
     for arrival in added:
         mailed[arrival.account].append(arrival)
     return {person.key: list(of_person(person)) for person in people}
+
+
+def _dated(version: Version, whole: Arrival) -> Version:
+    """The LMS gives one time for all that she handed in; only Stud.IP dates each file."""
+    version = replace(version, handed_in=whole.handed_in, late=whole.late, due=whole.due)
+    times = {file.name: file.modified for file in whole.files if formats.named_as_work(file.name)}
+    graded = version.result.file.split(", ")
+    own = [time for name, time in times.items() if any(f"{one}/".startswith(f"{name}/") for one in graded)]
+    if whole.system != "studip" or not (whole.handed_in and own and all(own)):
+        return version
+    earlier = timedelta(seconds=max(times.values()) - max(own))
+    return replace(version, handed_in=whole.handed_in - earlier, has_own_time=True)

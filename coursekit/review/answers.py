@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from coursekit.code.statements import NOT_PYTHON, Statement, needed_for, split_cell
-from coursekit.code.stubs import PLACEHOLDER
+from coursekit.code.stubs import PLACEHOLDER, written_lines
 from coursekit.collect import Cell
 from coursekit.results.records import TaskResult
 from coursekit.review.notebook import ShownCell
@@ -35,6 +35,10 @@ class Answer:
         parts = [_as_written(shown) if self.is_written else _as_run(shown.cell) for shown in self.cells]
         more = [_as_written(shown) for shown in self.elsewhere]
         return hashlib.sha256(ascii((parts, more)).encode()).hexdigest() if parts else ""
+
+    @property
+    def is_untouched(self) -> bool:
+        return not any(written_lines(shown.cell.source) or shown.attachments for shown in self.cells)
 
     def lines_unlike(self, other: "Answer") -> list[str]:
         """Only if the two are so near that the eye would take them for the same."""

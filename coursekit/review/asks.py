@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from coursekit.results.decisions import Accept, Action, Choose, Group, Points, Remove, Same
+from coursekit.results.decisions import Accept, Action, Choose, Extend, Group, Points, Remove, Same
 from coursekit.results.identity import Person, Unsure
+from coursekit.results.lateness import LATE
 from coursekit.results.semester import Semester
 from coursekit.results.standing import Question, Standing, Version, points_text
 from coursekit.review.folder import Folder
@@ -88,7 +89,7 @@ def choosing(standing: Standing, version: Version) -> Choose:
 
 
 def version_text(version: Version) -> str:
-    points = f"{points_text(sum(task.points for task in version.result.tasks))} points from the tests"
+    points = f"{points_text(version.tested_points)} points from the tests"
     origin = "added by hand" if version.by_hand else version.source and f"from {version.source}"
     return ", ".join(
         filter(None, (version.result.unreadable or points, origin, time_text(version.handed_in)))
@@ -136,6 +137,9 @@ def _on_file(folder: Folder, standing: Standing) -> Iterator[Ask]:
         stand = Choice(f"The {points_text(standing.points)} points stand", (accept,), is_proposed=True)
         first = Choice("Give 0 points", nothing) if topic == UNREADABLE else stand
         choices = [first, *files[1:], Choice("Remove this person from the sheet", (Remove(key),))]
+        if any(question.code == LATE for question in questions):
+            in_time = Extend(key, standing.version.handed_in if standing.version else None)
+            choices.insert(1, Choice("It came in time", (in_time,), "Nothing is taken off."))
     yield Ask(folder, topic, "; ".join(question.text for question in questions), tuple(choices), (standing,))
 
 

@@ -12,7 +12,7 @@ from coursekit.copying import pairs_in
 from coursekit.publish.outputs import Publisher
 from coursekit.results.decisions import Comment, Group, Points, of_kind
 from coursekit.results.folder import Results
-from coursekit.results.partners import Directory, typed_lines
+from coursekit.results.partners import Directory, file_names, typed_lines
 from coursekit.results.standing import Standing, Version
 from coursekit.review.answers import Answer, Finder
 from coursekit.review.groups import AnswerGroup, Member, Screen, groups_of, screen_of
@@ -91,11 +91,15 @@ class Folder:
         """Where one of them names another: "Danke an …" makes no partner."""
         for author in team:
             others = Directory([standing.person for standing in team if standing.file != author.file])
-            cells = self.results.cells(author.version) if author.version else ()
+            cells = (
+                (file_names(author.version), *self.results.cells(author.version)) if author.version else ()
+            )
             own = (cell for cell in cells if self.finder().is_students(ShownCell(cell)))
             lines = (Cell(cell.kind, line) for cell in own for line in cell.source.splitlines())
             if found := [
-                one.source for one in lines if any(others.named_in(typed_lines([one], frozenset())))
+                one.source
+                for one in lines
+                if any(others.named_in(typed_lines([one], frozenset()), author.person))
             ]:
                 yield author, found
 

@@ -48,7 +48,7 @@ def test_open_means_that_both_ends_are_still_possible():
         assert rule.verdict(sheets) == ("open" if len(ends) == 2 else "yes" if True in ends else "no")
 
 
-@pytest.mark.parametrize(("text", "percent"), [("50 %", 50), ("62,5", 62.5), ("200/3", Fraction(200, 3))])
+@pytest.mark.parametrize(("text", "percent"), [("50 %", 50), ("62,5", 62.5), ("1700/33", Fraction(1700, 33))])
 def test_percentages_as_she_types_them(text, percent):
     assert parse_percent(text) == percent
 

@@ -4,7 +4,7 @@ import pytest
 
 from coursekit.admission import Rule
 from coursekit.errors import CourseError
-from coursekit.results.decisions import Count, Excuse
+from coursekit.results.decisions import Count, Excuse, Same
 from tests.coursekit.lms.made_up_lms import row
 from tests.coursekit.results.office import ERIKA, MAX, RIGHT, WRONG, Office
 from tests.coursekit.review.cohort import Marker
@@ -83,3 +83,13 @@ def test_who_is_who_is_asked_of_the_sheets_that_count(office, second):
     office.grade({"Anna Alt_11": RIGHT})
     second.grade({"Anna Neu_21": RIGHT}, sheet="zwei")
     assert Marker(office.root, "out", "zwei").desk.asks() == []
+
+
+def test_namesakes_on_one_sheet_make_the_name_a_question_on_the_next(office, second):
+    (roster := office.root / "liste.csv").write_text("Name,Matrikelnummer\nMax Muster,01\n")
+    office.grade_moodle({"Max Muster_10": WRONG, "Max Muster_11": RIGHT}, [], roster=roster)
+    second.grade_moodle({"Max Muster_20": RIGHT}, [], sheet="zwei", roster=roster)
+    office.decide(Same("own:moodle:10", "own:list:1"))
+    assert "Max Muster_11 Max Muster 4 open" in office.admitted(second)
+    second.decide(Same("zwei:moodle:20", "own:moodle:11"))
+    assert office.admitted(second) == {"01 Max Muster 0 no", "Max Muster_11 Max Muster 8 yes"}

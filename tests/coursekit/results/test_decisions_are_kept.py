@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import zipfile
 from contextlib import closing
 
 import pytest
@@ -248,11 +249,31 @@ def test_a_written_answer_beside_its_cell_is_not_taken_for_none(office):
         "Question_2": lambda cells, at: cells[at - 1].update(source=cells[at - 1]["source"] + " Darum."),
         "Comment_3": lambda cells, at: cells.insert(at, code("# Darum.")),
         "Below_4": lambda cells, at: cells.extend([code(""), markdown("Darum.")]),
-        "Empty_5": lambda cells, at: cells.insert(at, code("")),
-        "Trying the task before_6": lambda cells, at: cells.insert(at - 1, code("double(5)")),
+        "Top_5": lambda cells, at: cells.insert(0, markdown("Zu Teil 2: weil x doppelt zählt.")),
+        "In the test_6": lambda cells, at: cells[at - 2].update(source="# Weil x eben doppelt gezählt wird."),
+        "Empty_7": lambda cells, at: cells.insert(at, code("")),
+        "Trying the task before_8": lambda cells, at: cells.insert(at - 1, code("double(5)")),
+        "Her name_9": lambda cells, at: cells.insert(0, markdown("Name: Erika Muster, 0123456")),
     }
     rows = office.grade({student: changed(change) for student, change in changes.items()}).rows
-    assert [rows[student]["note"] for student in changes] == [*["not marked yet: why"] * 4, "", ""]
+    assert [rows[student]["note"] for student in changes] == [*["not marked yet: why"] * 6, "", "", ""]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "status"),
+    [
+        ("file/Foto.JPG", b"\xff\xd8\xff", "review"),
+        ("file/antwort.pdf", b"%PDF-1.4", "review"),
+        ("onlinetext/onlinetext.html", b"<p>Darum.</p>", "review"),
+        ("onlinetext/onlinetext.html", b"<html><body> </body></html>", "ok"),
+        ("file/zahlen.npy", b"1", "ok"),
+    ],
+)
+def test_a_written_answer_may_lie_beside_the_notebook(office, name, content, status):
+    office.download({ERIKA: RIGHT})
+    with zipfile.ZipFile(office.root / "in.zip", "a") as archive:
+        archive.writestr(f"{ERIKA}_assignsubmission_{name}", content)
+    assert office.grade().of(ERIKA)[0] == status
 
 
 def test_the_formgrader_has_the_name_the_doubt_the_photo_and_the_output(office):

@@ -5,6 +5,7 @@ from datetime import datetime
 import pytest
 
 from coursekit.results.decisions import Deadline, Extend, Group, Same
+from coursekit.results.identity import Mention, Person
 from coursekit.results.semester import join
 from tests.coursekit.results.office import DOUBTFUL, ERIKA, MAX, RIGHT, WRONG, Office
 
@@ -119,3 +120,29 @@ def test_a_file_that_was_in_time_stays_so_when_it_is_uploaded_again(office):
     office.grade({ERIKA: RIGHT})
     office.decide(Deadline(DUE, 25))
     assert office.grade({ERIKA: RIGHT}, times=LATER).of(ERIKA) == ("ok", "4", "4,00")
+
+
+@pytest.mark.parametrize(
+    ("text", "file", "is_proposed"),
+    [
+        ("Gruppe: Muster, Beispiel", "own", True),
+        ("mit mb@uni.example", "own", True),
+        ("Matr. 123401", "own", True),
+        ("", "own_Erika_Muster_Max_Beispiel", True),
+        ("zum Beispiel so", "own_Erika_Muster", False),
+    ],
+)
+def test_the_ways_to_name_a_partner(office, text, file, is_proposed):
+    (office.root / "in/Erika Muster").mkdir(parents=True)
+    (office.root / f"in/Erika Muster/{file}.ipynb").write_text(office.notebook(f"{RIGHT} # {text}"))
+    roster = office.root / "liste.csv"
+    roster.write_text(
+        "Name,Matrikelnummer,E-Mail\nErika Muster,0123400,\nMax Beispiel,0123401,mb@uni.example"
+    )
+    office.grade(source="in", roster=roster)
+    assert bool(office.open().proposals()) == is_proposed
+
+
+def test_a_later_folder_of_ilias_does_not_respell_a_name():
+    listed = Mention("a", "blatt1", "list", "", ("Emre Şahin",))
+    assert Person((Mention("b", "blatt2", "ilias", "", ("Emre __ahin",)), listed)).name == "Emre Şahin"

@@ -1,13 +1,15 @@
 """A later list, group or file takes away neither points nor a decision without a question."""
 
 import shutil
+import zipfile
 from datetime import datetime
 
 import pytest
 
-from coursekit.results.decisions import Count, Deadline, Excuse, Group, Points, Remove, Undo
+from coursekit.results.decisions import Choose, Count, Deadline, Excuse, Group, Points, Remove, Same, Undo
 from tests.coursekit.lms.made_up_lms import row
 from tests.coursekit.results.office import ERIKA, MAX, RIGHT, WRONG
+from tests.coursekit.review.cohort import Marker
 
 BROKEN = ['{"cells": [']
 PAIR = [row(11, "Anna Alt", "111", group="Gruppe A"), row(12, "Ben Beispiel", "222", group="Gruppe A")]
@@ -213,9 +215,69 @@ def test_an_extension_in_moodle_holds_for_the_partner_who_uploads(office):
 
 
 def test_one_time_for_several_files_costs_nothing_without_a_question(office):
-    office.grade({ERIKA: [office.notebook(RIGHT), office.notebook(WRONG)]}, times={ERIKA: "2026-11-03 10:00"})
+    office.grade({ERIKA: [office.notebook(WRONG), office.notebook(RIGHT)]}, times={ERIKA: "2026-11-03 10:00"})
     office.grade(confirm=[ERIKA])
     assert "may have come in time" in office.decide(Deadline(datetime(2026, 11, 2), 50)).rows[ERIKA]["note"]
+    [ask] = Marker(office.root, "out").desk.asks()
+    [in_time] = [choice for choice in ask.choices if choice.label == "It came in time"]
+    assert office.decide(*in_time.actions).of(ERIKA)[:2] == ("ok", "4")
+
+
+@pytest.mark.parametrize(("first", "status"), [(f"{RIGHT} # v1", "review"), (WRONG, "ok")])
+def test_a_late_upload_replaces_one_in_time_only_at_no_loss(office, first, status):
+    office.grade({ERIKA: first})
+    earlier = office.standing(ERIKA).file
+    office.decide(Deadline(datetime(2026, 11, 2), 60))
+    assert office.grade({ERIKA: RIGHT}, times={ERIKA: "2026-11-03 10:00"}).of(ERIKA)[:2] == (status, "1.6")
+    assert office.standing(ERIKA).high == (4 if status == "review" else 1.6)
+    both = earlier, office.standing(ERIKA).file
+    assert office.decide(Choose(office.key(ERIKA), both[1], both)).of(ERIKA)[:2] == ("ok", "1.6")
+
+
+def grade_studip(office, uploads, roster):
+    rows = [f"{file};1;Max;Muster;0;{day:02}.11.2026 10:00;{file}" for file, day, _ in uploads]
+    with zipfile.ZipFile(office.root / "studip.zip", "w") as archive:
+        archive.writestr("archive_filelist.csv", "\n".join(["a;b;c;d;e;f;g", *rows]))
+        for file, _, code in uploads:
+            archive.writestr(file, office.notebook(code))
+    (office.root / "liste.csv").write_text(f"Name,Matrikelnummer\n{roster}")
+    return office.grade(source="studip.zip", roster=office.root / "liste.csv")
+
+
+def test_each_file_in_studip_has_its_own_time(office):
+    grade_studip(office, [("a.ipynb", 1, RIGHT), ("b.ipynb", 3, f"{RIGHT} # v2")], "Max Muster,1")
+    office.decide(Deadline(datetime(2026, 11, 2), 50))
+    standing = office.standing("Max Muster")
+    digests, points = tuple(version.digest for version in standing.versions), {}
+    for version in standing.versions:
+        office.decide(Choose(standing.person.key, version.digest, digests))
+        points[version.name] = version.handed_in.day, office.standing("Max Muster").points
+    assert points == {"a.ipynb": (1, 4), "b.ipynb": (3, 2)}
+
+
+def test_a_namesake_in_studip_stays_open_until_she_has_points_of_her_own(office):
+    grade_studip(office, [("a.ipynb", 1, RIGHT), ("b.ipynb", 1, WRONG)], "Max Muster,1\nMax Muster,2")
+    office.decide(Same(office.key("Max Muster"), "own:list:1"))
+    assert "2 Max Muster 0 open" in office.admitted()
+    office.decide(Points("own:list:2", "", "double", 0), Points("own:list:2", "", "why", 0))
+    assert "2 Max Muster 0 no" in office.admitted()
+
+
+@pytest.mark.parametrize(("uploaded", "mailed", "status"), [(RIGHT, WRONG, "review"), (WRONG, RIGHT, "ok")])
+def test_a_members_mail_costs_her_group_no_points_without_a_question(office, uploaded, mailed, status):
+    office.grade_moodle({"Gruppe A_5": uploaded}, PAIR)
+    grade_folder(office, "mail", mailed)
+    assert office.standing("Ben Beispiel_12").status == status
+
+
+def test_marks_that_were_given_apart_are_a_conflict_once_the_two_are_partners(office):
+    office.grade({ERIKA: WRONG, MAX: WRONG})
+    office.mark(ERIKA, 3)
+    office.mark(MAX, 1)
+    graded = office.decide(Group((office.key(ERIKA), office.key(MAX))))
+    assert "markers disagree on the points" in graded.rows[ERIKA]["note"]
+    graded = office.mark(ERIKA, 2)
+    assert graded.of(ERIKA) == graded.of(MAX) == ("ok", "2", "2,00")
 
 
 def test_a_tutors_gradebook_that_comes_again_brings_back_nothing_undone(office):
