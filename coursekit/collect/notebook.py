@@ -26,6 +26,10 @@ _HALF_A_TOKEN = re.compile(r"[\w.+\\-]*\s*")
 _UNENCODABLE = re.compile("[\0\ud800-\udfff]")
 
 
+class Empty(Unreadable):
+    """A sound notebook without a cell, which cannot have been the work."""
+
+
 def read_cells(file: File) -> tuple[Cell, ...]:
     stored = raw_cells(file)
     limits.check_count(len(stored), limits.CELLS, f"cells in {file.name}", "Zellen")
@@ -69,7 +73,7 @@ def raw_cells(file: File) -> list[Any]:
             cell for sheet in _list(_get(notebook, "worksheets")) for cell in _list(_get(sheet, "cells"))
         ]
     if not _list(cells):
-        raise Unreadable(
+        raise (Empty if _get(notebook, "cells") == [] else Unreadable)(
             f"{file.name} holds no notebook cells", f"Die Datei „{file.name}“ enthält keine Notebook-Zellen."
         )
     return _list(cells)

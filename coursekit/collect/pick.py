@@ -8,7 +8,7 @@ from enum import IntEnum
 from coursekit.code.stubs import OPEN_TASK
 from coursekit.collect import formats, limits
 from coursekit.collect.entries import CHECKPOINTS, Whole
-from coursekit.collect.notebook import read_cells
+from coursekit.collect.notebook import Empty, read_cells
 from coursekit.collect.records import Cell, File, HandIn, Unreadable
 from coursekit.collect.unpack import Unpacker
 
@@ -101,6 +101,7 @@ def _candidates(
         best = [candidate for candidate in best if candidate.fit == highest]
     if not best:
         raise faults[0] if faults else _no_notebook(others)
+    faults = [fault for fault in faults if not isinstance(fault, Empty)]
     # A scratch notebook with one of the functions has no unanswered task, yet is not the hand-in.
     most = max(candidate.functions for candidate in best)
     return sorted(best, key=lambda one: (2 * one.functions >= most, _preference(one)), reverse=True), faults

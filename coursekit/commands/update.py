@@ -105,6 +105,8 @@ def _tell(course: Course, steps: Sequence[Step], copies: Path | None) -> None:
         )
     else:
         (course.root / CONFLICTS_FILE).unlink(missing_ok=True)
+    if copies and (anew := sorted(path.name for path in copies.glob("exercises/*"))):
+        print(f"Released anew, in place of all that exercises/ held for them: {', '.join(anew)}.")
     if copies:
         print(f"Copies of the replaced files are in {copies.relative_to(course.root)}.")
     if any(step.files for step in steps):

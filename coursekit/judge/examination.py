@@ -24,7 +24,7 @@ from coursekit.judge.replay import Replay
 from coursekit.judge.values import Ways, Work, assess_value, readings
 from coursekit.judge.written import is_misplaced, position_of, task_of_line, written_answer
 from coursekit.results.doubts import Doubt, doubt
-from coursekit.results.records import TaskResult
+from coursekit.results.records import Example, TaskResult
 from coursekit.sandbox.host.sandbox import Sandbox
 from coursekit.sandbox.host.session import Loan, Runner, Session
 from coursekit.sheets.mistakes import SLIP, UNNAMED
@@ -253,8 +253,13 @@ class Examination:
         failure = Failure(attempt, self.sheet, self.cells)
         facts = failure.evidence(Assessment())
         # Leaving out what the sandbox forbids would be a repair, but what that is worth is for her to say.
-        if not catalogue or facts.is_blank or facts.is_worthless or doubt("forbidden") in facts.doubts:
+        if facts.is_blank or facts.is_worthless or doubt("forbidden") in facts.doubts:
             return Assessment()
+        if not catalogue:
+            line = attempt.test.failed_at
+            return Assessment(
+                example=Example(line) if line in task.visible_test and not facts.fault else None
+            )
         if isinstance(catalogue, Ways):
             found = assess_value(Work(attempt, self.sheet), catalogue)
         else:

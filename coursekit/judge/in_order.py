@@ -17,6 +17,8 @@ from coursekit.results.records import Example
 from coursekit.sheets.sheet import Sheet, Task
 
 NUMPY_NUMBER = re.compile(r"np\.(?:float|u?int)\d+\((.*)\)")
+WORKING_FOLDER = re.compile(r"\b(getcwd|cwd|abspath|realpath|absolute|resolve)\(|%pwd|\bPWD\b")
+PART_OF_A_PATH = re.compile(r"\.(name|stem|parts|basename|r?split|r?partition)\b")
 UNANSWERED = ("NameError", "NotImplementedError")
 
 
@@ -48,6 +50,7 @@ class InOrder:
                 each.ran for each in self._answers if each.cell.source.lstrip().startswith("%%capture")
             )
             despite += [doubt("forbidden")] * any(each.was_refused for each in (ran, *captured))
+            despite += [doubt("over-timeout")] * self._is_over_stocks_timeout
             return replace(found, passed=True, doubts=(*despite, *self._deleted))
         if self._is_blank:
             has_added = any(not each.cell.original for each in self.notebook)
@@ -61,6 +64,12 @@ class InOrder:
             is_untidy=forgives and self._is_untidy,
             is_final=not (fault or doubts or self._is_untidy),
         )
+
+    @property
+    def _is_over_stocks_timeout(self) -> bool:
+        """That counts sleeping too."""
+        seconds = max(each.ran.cpu_seconds + each.ran.slept for each in (self.test, *self._answers))
+        return not self.sheet.is_native and seconds > self.sheet.nbgrader.cell_seconds
 
     @property
     def _deleted(self) -> list[Doubt]:
@@ -95,6 +104,19 @@ class InOrder:
                 or any(s.writes & needed for s in cells[each.cell])
             )
         ]
+
+    @property
+    def _hangs_on_the_folders_name(self) -> bool:
+        """Stock nbgrader runs in a folder with her name, from which some sheets draw her numbers."""
+        above = [s for each in self._above for s in split_cell(each.cell.source)]
+        test = self.task.cell.statements
+        needed = needed_for((name for s in test for name in s.reads), above)
+        behind = [*(s for s in above if s.writes & needed), *test]
+        folders = {name for s in behind if WORKING_FOLDER.search(s.text) for name in s.binds}
+        return any(
+            PART_OF_A_PATH.search(s.text) and (WORKING_FOLDER.search(s.text) or s.reads & folders)
+            for s in behind
+        )
 
     def _raised(self, *names: str) -> bool:
         return bool(self.test.ran.fault and self.test.ran.fault.detail in names)
@@ -151,6 +173,8 @@ class InOrder:
             yield doubt("warning")
         if self.test.cell.ran_clean and not self._fault and self._failing_line:
             yield doubt("passed-before")
+        if self._hangs_on_the_folders_name:
+            yield doubt("folder-name")
         if self.is_untried:
             yield doubt("untried")
         for each in (self.test, *self.failed_above):

@@ -40,6 +40,7 @@ class TestRun:
     )  # names without an answer: missing, None, or raising NotImplementedError
     changed_arguments: bool = False
     returned_table: bool = False
+    failed_at: str = ""  # the test's statement, which may be a hidden one
 
 
 @dataclass
@@ -115,7 +116,7 @@ class StandIn:
 
 def run_test(step: Step, session: Session, names: dict[str, Any], write_back: bool) -> TestRun:
     caller = Caller(session, session.budget(), write_back)
-    passed, hung, value, error = False, False, None, ""
+    passed, hung, value, error, last = False, False, None, "", ""
     try:
         session.start()
         for name in step.names:
@@ -123,6 +124,7 @@ def run_test(step: Step, session: Session, names: dict[str, Any], write_back: bo
         with cpu_limit(TEST_CPU_SECONDS):
             for statement in step.cell.statements:
                 assert statement.code
+                last = statement.text
                 value = eval(statement.code, names)
         passed = session.process is not None  # a bare `except` may have swallowed the stop
     except Stopped as stopped:
@@ -143,6 +145,7 @@ def run_test(step: Step, session: Session, names: dict[str, Any], write_back: bo
         passed=passed,
         score=float(value) if is_score and value >= 0 else None,  # type: ignore[arg-type,operator]
         error=error,
+        failed_at=last if error else "",
         fault=caller.fault,
         hung=hung,
         library=caller.library,

@@ -101,6 +101,6 @@ def _cause(sheet: Sheet, task: Task, run: InOrder) -> str:
     where = f"{task.cell.notebook} cell {own.index(task.cell) + 1} ({task.name})".strip()
     if (score := run.evidence(False).score) is not None:
         return f"{where}: {ENDS_IN_A_NUMBER}, here {score:g} of {task.points:g} points"
-    faults = [each.ran.fault for each in (run.test, *run.failed_above[:1]) if each.ran.fault]
-    said = [f"{f.detail or f.kind}: {f.message}".strip(": ") for f in faults]
+    faults = [each.ran.fault for each in (run.test, *run.failed_above[:1], *run.failed_above[-1:])]
+    said = dict.fromkeys(f"{f.detail or f.kind}: {f.message}".strip(": ") for f in faults if f)
     return f"{where}: {', after '.join(said) or 'it writes to stderr, which nbgrader counts as a failure'}"

@@ -37,6 +37,8 @@ SENTENCES = {
     "large-file": "{0} is too large to be put beside the notebook",
     "untried": "fails a test that the model solution fails too",
     "limit": "meets a limit of the sandbox that stock nbgrader does not have",
+    "folder-name": "its test hangs on the working folder's name, which in stock nbgrader holds the student's",
+    "over-timeout": "passes, but takes longer than nbgrader's timeout allows",
     "missing-part": "{0} was not handed in",
     "changed-file": "{0} was changed, but the sheet's own copy counts; is it one that students edit?",
     "passed-before": "fails a visible test that passed in the notebook's stored outputs",

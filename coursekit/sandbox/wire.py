@@ -111,9 +111,9 @@ def _encode_mapping(value: Mapping[Any, Any], depth: int, tables: list[str] | No
 
 
 def _is_plain_series(value: Any) -> bool:
-    """One whose index says nothing, so that an array can stand for it."""
-    is_series = type(value).__name__ == "Series" and hasattr(value, "to_numpy")
-    return is_series and list(value.index) == list(range(len(value)))
+    """One whose index says nothing, or one of pandas' own arrays, so that NumPy's can stand for it."""
+    kinds = {kind.__name__ for kind in type(value).__mro__} if hasattr(type(value), "to_numpy") else set()
+    return "ExtensionArray" in kinds or ("Series" in kinds and list(value.index) == list(range(len(value))))
 
 
 def _items(values: Any, depth: int, tables: list[str] | None = None) -> list[Any]:

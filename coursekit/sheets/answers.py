@@ -124,7 +124,10 @@ def _answers(table: Any, model: str, where: str) -> Answers:
         if entry.edits and not all(entry.edits):
             raise CourseError(f"{where}: `{entry.name}` has an empty edit")
         for old in (old for edit in entry.edits for old in edit if old not in answers.model):
-            raise CourseError(f"{where}: `{entry.name}` edits `{old}`, which the model does not hold")
+            raise CourseError(
+                f"{where}: `{entry.name}` edits `{old}`, which the model does not hold; "
+                "fit that known answer to the model, or delete it"
+            )
     for entry in answers.wrong:
         if not answers.mistake(entry.name).says:
             raise CourseError(f"{where}: the wrong answer `{entry.name}` needs `says` and `why`")

@@ -170,6 +170,30 @@ def mixed(tmp_path_factory):
         return grade(folder, submissions, sheet="own")
 
 
+def test_sleeping_past_nbgraders_timeout_is_review(tmp_path):
+    course = own_course(tmp_path, [DOUBLE, TEST])
+    configure(tmp_path, "c.Execute.timeout = 1")
+    release(course)
+    anna = filled_in(course, "own", {"a": "import time\ntime.sleep(2)\ndouble = lambda x: 2 * x"})
+    note = grade(tmp_path, {"anna": anna}, sheet="own").rows["anna"]["note"]
+    assert note == "double: passes, but takes longer than nbgrader's timeout allows"
+
+
+def test_numbers_from_the_folders_name_are_review_and_a_path_alone_is_not(tmp_path):
+    cells = [
+        code("import os\nhere = os.getcwd()\nsize = len(here.split(os.sep)[-2])"),
+        code("path = os.path.join(os.getcwd(), 'values.txt')"),
+        solution("a", "", "twice = 2 * size\nfirst = int(open(path).read()[0])"),
+        graded("personal", "assert twice == 2 * size"),
+        graded("plain", "assert first == int(open(path).read()[0])"),
+    ]
+    release(course := own_course(tmp_path, cells))
+    anna = filled_in(course, "own", {"a": "twice, first = -8, 0"})
+    note = grade(tmp_path, {"anna": anna}, sheet="own").rows["anna"]["note"]
+    assert note.startswith("personal: its test hangs on the working folder's name")
+    assert "plain" not in note
+
+
 @pytest.mark.parametrize("student", ["reads", "writes", "connects", "starts", "unheard"])
 def test_what_the_sandbox_forbids_is_review(mixed, student):
     assert (mixed.lost(student), mixed.rows[student]["status"]) == ({"root"}, "review")

@@ -74,6 +74,19 @@ def test_an_ordinary_sheet_passes_the_check_and_is_graded(tmp_path):
     assert "Quadrate, Teil 2 ✓ richtig" in results.feedback("wrong")
 
 
+def test_without_known_answers_the_feedback_shows_the_visible_line_that_fails(tmp_path):
+    test = "assert double(2) == 4\n### BEGIN HIDDEN TESTS\nassert double(77) == 154\n### END HIDDEN TESTS"
+    release(
+        course := own_course(tmp_path, [code("from evalkit import selfcheck"), DOUBLE, graded("t", test)])
+    )
+    answers = {"visible": "def double(x): return x", "hidden": "def double(x): return 4"}
+    results = grade(
+        tmp_path, {k: filled_in(course, "own", {"a": v}) for k, v in answers.items()}, sheet="own"
+    )
+    assert "assert double(2) == 4" in results.feedback("visible")
+    assert "assert" not in results.feedback("hidden")
+
+
 def test_other_habits_of_test_writers_work_too(tmp_path):
     cells = [
         code(

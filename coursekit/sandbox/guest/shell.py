@@ -91,8 +91,9 @@ class Shell(InteractiveShell):
         return "\n" * blank + str(super().transform_cell(raw_cell))
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
-        """Also for an error under `%%capture`, which the cell's outcome does not show."""
-        self.error = self.error or (exc_tuple or sys.exc_info())[1]
+        """Also for an error under `%%capture`, which no outcome shows; not for one that a widget keeps."""
+        if not sys._getframe(1).f_globals.get("__name__", "").startswith("ipywidgets."):
+            self.error = self.error or (exc_tuple or sys.exc_info())[1]
 
     def showsyntaxerror(self, *args: Any, **kwargs: Any) -> None:
         self.showtraceback()

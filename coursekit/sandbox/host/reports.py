@@ -1,6 +1,7 @@
 """Makes faults out of what a student's process reports, none of which can be trusted."""
 
 import builtins
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -25,6 +26,7 @@ USUAL = {
     "AssertionError",
 }
 USUAL |= {"RuntimeError", "StopIteration", "ImportError", "EOFError", "Warning"}
+OWN_RAISE = re.compile(r"(^|[:;])\s*raise\b")
 
 
 class RaisedError(Exception):
@@ -57,7 +59,7 @@ def raised(report: Any, sources: Mapping[str, str]) -> RaisedError | Stopped:
         Fault("input" if message == "input()" else kind, nearest.__name__, message), frames, sources
     )
     if kind == "exception" and USUAL.isdisjoint(names):
-        fault = replace(fault, is_unusual=not fault.code.startswith("raise "))
+        fault = replace(fault, is_unusual=not OWN_RAISE.search(fault.code))
     if kind in ("memory", "exit"):
         return Stopped(replace(fault, message=""))
     return RaisedError(fault, nearest, next((name for file, _, name in frames if file in sources), ""))

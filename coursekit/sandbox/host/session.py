@@ -64,6 +64,7 @@ class Ran:
     stderr: str = ""
     was_refused: bool = False
     cpu_seconds: float = 0.0
+    slept: float = 0.0
 
 
 def is_small(arguments: Any) -> bool:
@@ -132,7 +133,9 @@ class Session:
                 fault = raised(report, self.script.sources).fault if report else None
                 if fault:
                     self._require_sound_machine_after(fault, process)
-                return Ran(fault, frames_in(report), result, stderr, was_refused, budget.cpu_used)
+                return Ran(
+                    fault, frames_in(report), result, stderr, was_refused, budget.cpu_used, budget.waited
+                )
         raise self._garbled()
 
     def get(self, name: str, budget: Budget) -> tuple[str, Any]:

@@ -40,6 +40,7 @@ def encrypted():
         {"a.zip": nested(limits.NESTING)},
         {"a.ipynb": SOLVED, "b.ipynb": notebook("x = 1\n", ""), "c.zip": zipped({"a.ipynb": SOLVED})},
         {"a.ipynb": SOLVED, "blatt1.ipynb": notebook(sheet="blatt2"), "k.ipynb": notebook(sheet="Kapitel")},
+        {"a.ipynb": SOLVED, "Untitled.ipynb": b'{"cells": [], "metadata": {}}'},
         {"a.ipynb": SOLVED, "a.pdf": b"%PDF", "settings.json": b"{", "a.docx": b"PK\3\4", CHECKPOINT: b""},
     ],
 )
