@@ -18,6 +18,10 @@ ADVICE = {
     "mit `np.array()` um.",
     "IndexError": "Ein Index passt nicht. Bei n Einträgen sind die ganzen Zahlen von 0 bis n − 1 gültig.",
     "NotImplementedError": "Löschen Sie die vorgegebene Zeile mit `raise`, wenn Ihre Lösung fertig ist.",
+    "'function'": "Sie rechnen mit einer Funktion statt mit ihrem Ergebnis. Fehlen Klammern und Argumente?",
+    "has no attribute": "Was vor dem Punkt steht, hat diese Methode nicht. Prüfen Sie die Schreibweise. "
+    "Fehlen Klammern wie in `(a > b).sum()`? Eine Liste wandeln Sie mit `np.array()` um.",
+    "cannot reshape": "Die neue Form braucht so viele Einträge wie die alte. Mit -1 zählt NumPy selbst.",
     "is not callable": "Vermutlich haben Sie einer Variablen den Namen einer Funktion gegeben.",
     "must be in the range": "`np.quantile` erwartet Anteile von 0 bis 1, `np.percentile` Prozent.",
     "RecursionError": "Eine Funktion ruft sich immer wieder selbst auf.",

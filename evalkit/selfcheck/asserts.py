@@ -16,7 +16,7 @@ from evalkit.selfcheck.compare import LIST_LIKE, SEQUENCES, UNROLLED, as_floats,
 from evalkit.selfcheck.watch import has_overflowed
 
 NOT_YET = "Das stimmt noch nicht."
-_NO_RETURN = "Ihre Funktion gibt nichts zurück. Fehlt ein return? Ein print genügt nicht."
+_NO_RETURN = "Ihre Funktion gibt hier nichts zurück. Fehlt ein return, vielleicht nur für diesen Fall?"
 _NOT_CALLED = "Sie geben eine Funktion zurück statt ihres Ergebnisses. Fehlen Klammern wie in `.sum()`?"
 
 
@@ -43,8 +43,8 @@ def returns(function: Callable[..., object], *args: object, expected: object) ->
     with warnings.catch_warnings(record=True) as raised:  # NumPy's English would stand above the help
         try:
             actual = unrolled(function(*copy.deepcopy(args)))
-        except Exception as error:
-            error.failed_call = failed()  # type: ignore[attr-defined]
+        except (Exception, KeyboardInterrupt) as error:
+            error.failed_call = failed()  # type: ignore[union-attr]
             raise
     if not same(actual, expected):
         call = replace(failed(), got=_result(actual), remark=_remark(actual, expected))
@@ -137,7 +137,8 @@ def _remark(actual: object, expected: object) -> str:
         return ""
     if got.shape != wanted.shape:
         if not wanted.ndim:
-            return " Erwartet wird eine einzelne Zahl."
+            is_pair = isinstance(actual, tuple) and len(actual) == 2 and isinstance(actual[0], int)
+            return " Erwartet wird eine einzelne Zahl." + " Python schreibt 0,5 als 0.5." * is_pair
         return f" Ihr Ergebnis hat die Form {got.shape}, erwartet wird {wanted.shape}."
     if not np.isfinite(got).all() and np.isfinite(wanted).all():
         return " Ihr Ergebnis enthält nan oder inf. Wird irgendwo durch 0 geteilt?"

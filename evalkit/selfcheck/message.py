@@ -52,7 +52,8 @@ def library_note(library: str) -> str:
 def _example(example: Example, namespace: dict[str, Any]) -> Iterator[Paragraph]:
     rows = [("Aufruf:", example.call), ("Ihr Ergebnis:", example.got)]
     if error := example.error:
-        rows.append(("Abbruch:", f"{type(error).__name__}: {error}".removesuffix(": ")))
+        said = f"{type(error).__name__}: {error}".removesuffix(": ")
+        rows.append(("Abbruch:", "" if example.never_ends else said))
         rows.append(("In der Zeile:", _her_line(error, namespace)))
     if example.never_ends:
         rows.append(("Das Problem:", "Der Aufruf dauert zu lange. Oft steckt eine Endlosschleife dahinter."))

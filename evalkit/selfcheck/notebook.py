@@ -3,7 +3,7 @@
 import re
 import sys
 import traceback
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -12,8 +12,12 @@ from evalkit.selfcheck.asserts import NOT_YET, FailedCall, is_ours
 from evalkit.selfcheck.diagnosis import Example, diagnose
 from evalkit.selfcheck.message import explanation, library_note
 from evalkit.selfcheck.recorded import ENDING, Sheet, Task, sheets_here
+from evalkit.selfcheck.watch import may_call
 
 UNTOUCHED = "Diese Aufgabe ist noch nicht bearbeitet."
+DEFINED = re.compile(r"^\s*def (\w+)|^(\w+)\s*=", re.MULTILINE)
+UNREAD = "Python kann diese Zelle nicht lesen. Prüfen Sie Einrückung, Klammern und Doppelpunkte."
+DECIMAL_COMMA = "Python kann diese Zelle nicht lesen. Es schreibt Dezimalzahlen mit Punkt, etwa 0.05."
 NOT_COMPILED = (
     "Unter ihr steht die Stelle. Prüfen Sie Einrückung, Klammern und Doppelpunkte.",
     "Führen Sie dann Ihre Zelle und die Tests noch einmal aus.",
@@ -27,10 +31,17 @@ def running_shell() -> Any:
 
 def switch_on() -> None:
     if shell := running_shell():
-        hooks = Hooks()
+        shell.selfcheck_hooks = hooks = Hooks(shell)
         shell.events.register("pre_run_cell", hooks.before_cell)
         shell.events.register("post_run_cell", hooks.after_cell)
-        shell.set_custom_exc((Exception,), lambda shell, _kind, error, *_, **__: hooks.on_error(shell, error))
+        caught = Exception, KeyboardInterrupt
+        shell.set_custom_exc(caught, lambda _shell, _kind, error, *_, **__: hooks.on_error(error))
+
+
+def is_unread(task: Task) -> bool:
+    """Whether Python could not read the answer's latest version, so that the tests see an older one."""
+    hooks = getattr(running_shell(), "selfcheck_hooks", None)
+    return bool(hooks and task.answer in hooks.not_compiled)
 
 
 def verdict(sheet: str, task: str) -> None:
@@ -40,6 +51,8 @@ def verdict(sheet: str, task: str) -> None:
     asked = next((each for each in found.tasks if each.name == task), None)
     if not (found.is_practice and asked):
         print("Ob die Antwort richtig ist, erfahren Sie bei diesem Blatt nach der Abgabe.")
+        return
+    if is_unread(asked):
         return
     diagnosis = diagnose(found, asked, shell.user_ns, large=True)
     if not (diagnosis.example or diagnosis.library):
@@ -70,34 +83,61 @@ def is_missing(error: BaseException, task: Task) -> bool:
 
 @dataclass
 class Hooks:
+    shell: Any
     cell: str = ""
-    not_compiled: set[str] = field(default_factory=set)  # functions of which an older version still counts
+    not_compiled: set[str] = field(default_factory=set)  # names of which an older version still counts
 
     def before_cell(self, info: Any) -> None:
         self.cell = info.raw_cell or ""
 
     def after_cell(self, result: Any) -> None:
-        defined = set(re.findall(r"^\s*def (\w+)", self.cell, re.MULTILINE))
+        defined = {"".join(found) for found in DEFINED.findall(self.cell)}
         self.not_compiled -= defined
-        if result and isinstance(result.error_before_exec, SyntaxError):
+        if result and isinstance(error := result.error_before_exec, SyntaxError):
             self.not_compiled |= defined
+            print(DECIMAL_COMMA if re.search(r"\b\d,0\d", error.text or "") else UNREAD)
+        elif result and result.success and (found := _tested(self.cell, None)):
+            with suppress(Exception):
+                for line in self._despite_passing(*found):
+                    print(line)
 
-    def on_error(self, shell: Any, error: Exception) -> None:
+    def _despite_passing(self, sheet: Sheet, task: Task) -> Iterator[str]:
+        names = self.shell.user_ns
+        if task.answer in self.not_compiled:
+            yield f"Achtung: Das gilt nur für eine ältere Fassung. {_unread(task)}"
+            yield from NOT_COMPILED
+        elif may_call(names[task.answer], sheet.libraries) and (
+            library := diagnose(sheet, task, names).library
+        ):
+            yield f"Achtung: {library_note(library)}"
+
+    def on_error(self, error: BaseException) -> None:
         if not hasattr(error, "_render_traceback_"):
             with suppress(Exception):  # her objects can fail in any way, and then the traceback must do
-                if lines := help_for(error, self.cell, shell.user_ns, self.not_compiled):
+                if lines := help_for(error, self.cell, self.shell.user_ns, self.not_compiled):
                     _shown_as(lines, error)
-        shell.showtraceback(running_compiled_code=True)
+        frames = traceback.walk_tb(error.__traceback__)
+        self.shell.showtraceback(
+            running_compiled_code=any(f.f_globals is self.shell.user_ns for f, _ in frames)
+        )
+
+
+def _unread(task: Task) -> str:
+    return f"Python konnte Ihre Zelle mit `{task.answer}` nicht lesen."
 
 
 def help_for(
-    error: Exception, cell: str, namespace: dict[str, Any], not_compiled: Container[str] = ()
+    error: BaseException, cell: str, namespace: dict[str, Any], not_compiled: Container[str] = ()
 ) -> list[str]:
     """Nothing for an error in a cell of her own, whose traceback she needs."""
     call: FailedCall | None = getattr(error, "failed_call", None)
     found = _tested(cell, call)
+    if isinstance(error, KeyboardInterrupt):
+        is_ours_to_tell = found or call or "selfcheck.progress(" in cell
+        stopped = Example(call.text if call else "", error=error, never_ends=True)
+        return explanation("Sie haben die Zelle angehalten.", stopped, namespace) if is_ours_to_tell else []
     if found and found[1].answer in not_compiled:
-        return [f"Python konnte Ihre Zelle mit `{found[1].answer}` nicht lesen.", *NOT_COMPILED]
+        return [_unread(found[1]), *NOT_COMPILED]
     if is_untouched(error):
         return _untouched(error, found, namespace)
     if not found:
@@ -128,7 +168,7 @@ def _tested(cell: str, call: FailedCall | None) -> tuple[Sheet, Task] | None:
     return next(iter(by_text + by_name), None)
 
 
-def _seen_in(error: Exception, call: FailedCall | None) -> tuple[str, Example]:
+def _seen_in(error: BaseException, call: FailedCall | None) -> tuple[str, Example]:
     if call and call.got is not None:
         return NOT_YET, Example(call.text, call.got, call.expected, call.remark)
     if isinstance(error, AssertionError) and not call:
@@ -137,7 +177,9 @@ def _seen_in(error: Exception, call: FailedCall | None) -> tuple[str, Example]:
     return "Ihr Code bricht mit einem Fehler ab.", example
 
 
-def _untouched(error: Exception, found: tuple[Sheet, Task] | None, namespace: dict[str, Any]) -> list[str]:
+def _untouched(
+    error: BaseException, found: tuple[Sheet, Task] | None, namespace: dict[str, Any]
+) -> list[str]:
     *_, (raiser, _) = traceback.walk_tb(error.__traceback__)
     if raiser.f_globals is not namespace:  # a variable without a value
         return [UNTOUCHED, str(error).partition(": ")[2]]
@@ -146,10 +188,11 @@ def _untouched(error: Exception, found: tuple[Sheet, Task] | None, namespace: di
         return [f"Ihre Lösung braucht `{task.answer}`, aber „{task.title}“ ist noch nicht bearbeitet."]
     return [
         UNTOUCHED,
-        "Ersetzen Sie die Zeile mit `raise` durch Ihre Lösung. Führen Sie dann Ihre Zelle und die Tests aus.",
+        "Ersetzen Sie die Zeile mit `raise` durch Ihre Lösung. Steht die schon da, löschen Sie die Zeile.",
+        "Führen Sie dann Ihre Zelle und die Tests aus.",
     ]
 
 
-def _shown_as(lines: list[str], error: Exception) -> Exception:
+def _shown_as(lines: list[str], error: BaseException) -> BaseException:
     error._render_traceback_ = lines.copy  # type: ignore[attr-defined]  # IPython's own protocol
     return error

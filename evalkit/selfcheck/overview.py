@@ -7,7 +7,7 @@ from typing import Any
 from evalkit.german import number
 from evalkit.selfcheck.diagnosis import SLOWER
 from evalkit.selfcheck.message import library_note
-from evalkit.selfcheck.notebook import is_missing, is_untouched, running_shell, sheet_named
+from evalkit.selfcheck.notebook import is_missing, is_unread, is_untouched, running_shell, sheet_named
 from evalkit.selfcheck.recorded import Sheet, Task
 from evalkit.selfcheck.watch import watching
 
@@ -44,6 +44,8 @@ def overview(sheet: Sheet, namespace: dict[str, Any]) -> Iterator[str]:
 def _state(sheet: Sheet, task: Task, namespace: dict[str, Any], names: dict[str, Any]) -> tuple[str, str]:
     if not task.test:
         return "·", "wird von der Kursleitung bewertet"
+    if is_unread(task):
+        return WRONG, "Python kann Ihre Zelle nicht lesen"
     try:
         with watching(namespace, (SLOWER + 1) * sheet.seconds) as watch:
             exec(running_shell().transform_cell(task.test), names)

@@ -48,6 +48,14 @@ class Watch:
         return self._on_step
 
 
+def may_call(function: Any, packages: Iterable[str]) -> bool:
+    """By the names in its code, which is much quicker than watching it."""
+    names = getattr(getattr(function, "__code__", None), "co_names", ())
+    used = (function.__globals__.get(name) for name in names)
+    origins = (getattr(each, "__module__", None) or getattr(each, "__name__", "") for each in used)
+    return not {str(name).partition(".")[0] for name in (*names, *origins)}.isdisjoint(packages)
+
+
 def has_overflowed(raised: Iterable[warnings.WarningMessage]) -> bool:
     """In single numbers. An array of integers overflows without a warning, and `np.exp` is no count."""
     return any("overflow encountered in scalar" in str(each.message) for each in raised)

@@ -84,6 +84,41 @@ def test_a_cell_that_python_cannot_read_is_named_until_it_is_mended(student):
     assert "berechnet die Precision" in student.answer("recall", PRECISION).text
 
 
+@pytest.mark.parametrize(
+    ("task", "code", "advice"),
+    [
+        ("recall", f"{COUNTS}return tp / (tp + fn", "Klammern"),
+        ("reported_precision", "reported_precision = 0,042", "mit Punkt"),
+    ],
+)
+def test_an_older_version_that_passes_does_not_hide_such_a_cell(student, task, code, advice):
+    own = student.run(code).text
+    assert advice in own
+    assert "IPython" not in own
+    assert "nur für eine ältere Fassung" in student.cell(task).text
+    assert "7 von 8 Aufgaben" in student.cell("progress").text
+    assert "8 von 8 Aufgaben" in student.solve().cell("progress").text
+
+
+@pytest.mark.parametrize("cell", ["recall", "progress"])
+def test_an_interrupt_names_her_line_and_none_of_ours(student, cell):
+    student.run("def recall(t, p):\n    raise KeyboardInterrupt")
+    text = student.cell(cell).text
+    assert all(part in text for part in ("angehalten", "Aufruf: recall(", "Zeile: raise", "Endlosschleife"))
+    assert "selfcheck" not in text
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from evalkit import accuracy as theirs\ndef accuracy(t, p):\n    return theirs(t, p)",
+        "def accuracy(t, p):\n    import evalkit\n    return evalkit.accuracy(t, p)",
+    ],
+)
+def test_passing_through_a_library_is_said_to_earn_nothing(student, code):
+    assert "Punkte gibt es nur für die eigene Rechnung" in student.answer("accuracy", code).text
+
+
 def test_a_follow_on_error_gets_no_name_of_its_own_but_a_print_does(student):
     assert "Precision, nicht" not in student.answer("recall", SWAPPED).text
     assert "mit print aus" in student.answer("recall", f"{COUNTS}print(tp / max(tp + fn, 1))").text

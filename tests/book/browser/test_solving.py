@@ -29,6 +29,9 @@ def test_a_sheet_is_solved_from_the_click_to_the_graded_download(student, course
     page.keyboard.press("Control+Enter")
     sees(page, "nur bis zwei Milliarden")
 
+    cell_with(page, "def count_outcomes").locator(".jp-InputPrompt").click()
+    page.keyboard.type("rm1")  # it stays a code cell, or the download would lose its points
+
     output = run_new_cell(page, "while True: print('noch einmal')")
     sees(output, "Der Rest wird nicht angezeigt")
     press(page, "Anhalten")

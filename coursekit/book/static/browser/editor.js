@@ -4,13 +4,16 @@ import { address, get } from "./site.js";
 
 // Shortcuts that would close the notebook, or seem to save a copy of it.
 const LEAVING = /^(application:close|filemenu:close-and-cleanup|docmanager:save-as)$/;
+// Outside the editor, a stray r, m or digit would turn an answer into text that does not run.
+const RETYPING = /^notebook:change-cell-to-(raw|markdown|heading-\d)$/;
 const BOOK_PAGE = /\/(chapters\/[^/]+)\.(?:ipynb|md|html)$/;
 
 /** The notebook's panel. */
 export async function openEditor(sheet, notebook) {
   const app = await startJupyter(sheet);
   const execute = app.commands.execute.bind(app.commands);
-  app.commands.execute = async (command, args) => (LEAVING.test(command) ? undefined : execute(command, args));
+  const isRefused = (command) => LEAVING.test(command) || (RETYPING.test(command) && isSheetsCell(app));
+  app.commands.execute = async (command, args) => (isRefused(command) ? undefined : execute(command, args));
   // The path is that in the ZIP, so that Jupyter finds a picture beside the notebook in `files/`.
   const path = `exercises/${sheet.name}/${sheet.notebook}`;
   const { contents } = app.serviceManager;
@@ -24,6 +27,11 @@ export async function openEditor(sheet, notebook) {
   new ResizeObserver(() => app.shell.update()).observe(app.shell.node);
   panel.node.addEventListener("click", openBookInNewTab, { capture: true });
   return panel;
+}
+
+function isSheetsCell(app) {
+  const cells = app.shell.currentWidget?.content?.selectedCells ?? [];
+  return cells.some((cell) => cell.model.getMetadata("nbgrader"));
 }
 
 async function startJupyter(sheet) {
