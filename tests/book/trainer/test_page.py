@@ -37,10 +37,14 @@ TYPED = [
     ),
     *(
         (RECALL, typed, "right", "")
-        for typed in ["3/4", "6 / 8", "1,5/2", "¾", "3:4", "900/1.200", "3 von 4"]
+        for typed in ["3/4", "6 / 8", "1,5/2", "¾", "3:4", "900/1.200", "3 von 4", "6/8 = 0,75", "0,750…"]
     ),
     *((THIRDS, typed, "right", "") for typed in ["0,667", "0,666", "66,7 %", "0,6666667", "2/3"]),
-    *((COUNT, typed, "right", "") for typed in ["1200", "1.200", "1 200", "1200,0", "1.200 €", "2400/2"]),
+    *(
+        (COUNT, typed, "right", "")
+        for typed in ["1200", "1.200", "1 200", "1200,0", "1.200 €", "1200,-", "2400/2"]
+    ),
+    (RECALL, "8/6", "wrong", "Zähler und Nenner"),
     *((RECALL, typed, "wrong", "Precision") for typed in ["0,857", "85,7 %", "6/7", "0,86", "86 %"]),
     *(
         (RECALL, typed, "wrong", "keiner")

@@ -17,6 +17,8 @@ Trainer.judge = (() => {
   /** The value, or NaN, and the number of decimals that it was rounded to. */
   function read(typed, form) {
     const tidy = typed
+      .replace(/^.*\d.*[=≈]/, "") // a whole calculation: its result counts
+      .replace(/(…|\.\.\.|,[-–])\s*$/, "")
       .replace(/(\d)(?=[¼-¾⅐-⅞²³])/, "$1+") // 1½ must not become 11/2
       .normalize("NFKC")
       .toLowerCase()
@@ -65,6 +67,7 @@ Trainer.judge = (() => {
       return unclear("Fast. Geben Sie drei Nachkommastellen an, in Prozent eine.");
     }
     if (value > 1 && !isPercent) {
+      if (decimals === Infinity && !isOff(1 / value)) return wrong("Sie haben Zähler und Nenner vertauscht.");
       return unclear("Gesucht ist eine Zahl von 0 bis 1. Falls Sie Prozent meinen, schreiben Sie % dahinter.");
     }
     if (isPercent && !isOff(100 * value)) return unclear("Fast. Das Prozentzeichen ist zu viel.");
