@@ -56,13 +56,16 @@ def occurring(sizes: Array) -> NDArray[np.bool_]:
     return sizes > 0
 
 
-def require_a_column_per_class(table: Array, classes: Array) -> None:
+def column_per_class(scores: ArrayLike, table: Array, classes: Array) -> Array:
+    """The table of `scores`, in the classes' order if its columns bear their names."""
     if table.shape[1] != len(classes):
         raise ValueError(
             f"scores hat {table.shape[1]} Spalten, y_true aber {len(classes)} "
             f"Klasse{'n' if len(classes) > 1 else ''} ({listing(classes)}). Übergeben Sie eine Spalte pro "
             "Klasse, aufsteigend geordnet, und aus jeder Klasse mindestens ein Beispiel."
         )
+    titles, names = [*map(str, getattr(scores, "columns", ()))], [*map(str, classes.tolist())]
+    return table[:, [*map(titles.index, names)]] if {*titles} == {*names} else table
 
 
 def is_positive(classes: Array, positive: Label, if_many: str = "") -> NDArray[np.bool_]:

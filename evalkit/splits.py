@@ -14,6 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from evalkit._checks import Array, as_labels, as_metric, as_rows, as_whole, listing, require_same_length, warn
 from evalkit._features import as_features, rows_at
+from evalkit.calibration import brier_score, log_loss
+from evalkit.curves import average_precision, roc_auc
 from evalkit.metrics import accuracy
 
 Split = tuple[NDArray[np.intp], NDArray[np.intp]]
@@ -100,13 +102,15 @@ def cross_validate(
     """
     x, y = as_features(x), as_rows(y, "y")
     require_same_length(x=range(x.shape[0]), y=y)
-    results, model = [], None
+    results, model = list[Any](), None
     for train, test in _checked_splits(folds, len(y)):
         model = _fresh_model(make_model, previous=model)
         for_fit, for_metric = _sorted_options(fit_options, model)
         measure = as_metric(metric, for_metric, "metric")
         x_train, x_test = rows_at(x, train), rows_at(x, test)
         model.fit(x_train, y[train], **for_fit)
+        if not (predict or results):
+            _warn_of_labels_as_scores(model, metric)
         y_pred = predict(model, x_test) if predict else model.predict(x_test)
         results.append(measure(y[test], y_pred))
     if not results:
@@ -153,6 +157,15 @@ def _fresh_model(make_model: Callable[[], Any], previous: object) -> Any:
             "die bei jedem Aufruf eines baut und mit return zurückgibt."
         )
     return model
+
+
+def _warn_of_labels_as_scores(model: Any, metric: object) -> None:
+    gives_labels = hasattr(model, "predict_proba") or hasattr(model, "decision_function")
+    if gives_labels and metric in (roc_auc, average_precision, brier_score, log_loss):
+        warn(
+            "Diese Kennzahl braucht Scores, predict liefert aber Labels. "
+            "Übergeben Sie etwa predict=lambda model, x: model.predict_proba(x)[:, 1]."
+        )
 
 
 def _sorted_options(options: dict[str, Any], model: Any) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -21,11 +21,16 @@ WHY_UNDEFINED = {
 
 def cautions(findings: Findings) -> list[str]:
     few = _small_classes if findings.positive is None else _few_examples
-    rules = (_odd_threshold, few, _undefined_metrics, _not_above_the_baseline, _poor_ranking, _weak_groups)
+    rules = (_odd_scores, few, _undefined_metrics, _not_above_the_baseline, _poor_ranking, _weak_groups)
     return [caution for rule in rules for caution in rule(findings)]
 
 
-def _odd_threshold(f: Findings) -> Iterator[str]:
+def _odd_scores(f: Findings) -> Iterator[str]:
+    if f.has_hard_scores:
+        yield (
+            "Die Scores sind alle 0 oder 1, also wohl Vorhersagen. AUC und Average Precision brauchen "
+            "abgestufte Werte, etwa aus predict_proba."
+        )
     if f.positive is not None and f.score_range and (f.score_range[0] < 0 or f.score_range[1] > 1):
         yield (
             f"Die Scores sind keine Wahrscheinlichkeiten, die Schwelle {number(THRESHOLD, 1)} passt also "
@@ -117,7 +122,9 @@ def _weak_groups(f: Findings) -> Iterator[str]:
             "Unterschiede zu anderen Gruppen können Zufall sein."
         )
     mccs = {name: group.metrics["mcc"] for name, group in f.groups.items() if name not in small}
-    if guessing := [name for name, mcc in mccs.items() if mcc.low <= 0]:
+    if failing := [name for name, mcc in mccs.items() if mcc.value <= 0]:
+        yield f"In {_named('Gruppe', failing)} ist das Modell nicht besser als die Baseline."
+    if guessing := [name for name, mcc in mccs.items() if mcc.low <= 0 < mcc.value]:
         yield f"In {_named('Gruppe', guessing)} ist das Modell womöglich nicht besser als die Baseline."
     if len(f.groups) >= MANY_GROUPS:
         yield (

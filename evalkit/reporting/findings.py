@@ -27,6 +27,7 @@ class Findings:
     classes: dict[Any, Metrics]
     groups: dict[Any, "Findings"]
     score_range: tuple[float, float] | None  # if the predictions were made from the scores
+    has_hard_scores: bool  # only 0 and 1, as predictions have
 
     @property
     def sizes(self) -> Array:
@@ -51,7 +52,10 @@ def examine(sample: Sample, groups: dict[Any, Findings]) -> Findings:
     classes = dict(zip(sample.labels, rows, strict=True)) if sample.positive is None else {}
     trivial = _baseline(matrix.sum(axis=1), sample.positive)
     baseline = {name: trivial[name] for name in metrics}
-    return Findings(sample.labels, sample.positive, matrix, metrics, baseline, classes, groups, score_range)
+    is_hard = sample.scores is not None and bool(((sample.scores == 0) | (sample.scores == 1)).all())
+    return Findings(
+        sample.labels, sample.positive, matrix, metrics, baseline, classes, groups, score_range, is_hard
+    )
 
 
 def _each_against_the_rest(matrix: Array) -> list[Metrics]:

@@ -16,7 +16,7 @@ from evalkit._checks import (
     require_same_length,
     warn,
 )
-from evalkit._classes import is_positive, numbered, require_a_column_per_class
+from evalkit._classes import column_per_class, is_positive, numbered
 from evalkit._tally import matrix_positions
 
 THRESHOLD = 0.5
@@ -119,7 +119,7 @@ def _read_scores(scores: ArrayLike, truth: Array, classes: Array) -> Array:
     rows = as_rows(scores, "scores")
     require_same_length(y_true=truth, scores=rows)
     if rows.ndim == 2 and rows.shape[1] > 1:
-        require_a_column_per_class(rows, classes)
+        rows = column_per_class(scores, rows, classes)
         return as_numbers(rows.reshape(-1), "scores").reshape(rows.shape)
     if len(classes) > 2:
         raise ValueError(

@@ -251,3 +251,22 @@ def test_positive_is_not_silently_ignored_with_several_classes():
     with pytest.warns(UserWarning, match="ohne Wirkung") as caught:
         evalkit.report([0, 1, 2], [0, 1, 2], positive=2)
     assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_columns_that_bear_the_classes_names_are_read_by_them():
+    names = ["niedrig", "mittel", "hoch"]
+    y, scores = names * 40, pd.DataFrame(np.tile(0.1 + 0.7 * np.eye(3), (40, 1)), columns=names)
+    assert evalkit.report(y, scores=scores)["accuracy"].value == 1
+    assert evalkit.log_loss(y, scores) == pytest.approx(-np.log(0.8))
+
+
+def test_predictions_in_the_place_of_scores_are_pointed_out():
+    y = np.repeat([0, 1], 50)
+    assert "alle 0 oder 1" in evalkit.report(y, scores=np.roll(y, 5)).warnings[0]
+    assert not evalkit.report(y, scores=0.1 + 0.8 * np.roll(y, 5)).warnings
+
+
+def test_a_group_in_which_nobody_is_found_gets_a_firm_word():
+    y, groups = np.tile([0, 1], 100), np.repeat(["A", "B"], 100)
+    warnings = evalkit.report(y, y * (groups == "A"), groups=groups).warnings
+    assert "In der Gruppe „B“ ist das Modell nicht besser als die Baseline." in warnings
