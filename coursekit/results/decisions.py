@@ -152,6 +152,14 @@ class Decision(Generic[A_co]):
     def id(self) -> str:
         return f"{self.step.id}.{self.index}"
 
+    def is_twin_of(self, other: "Decision[Action]") -> bool:
+        """Two copies of a folder that were migrated apart have both taken over the marks that they share."""
+        return self.is_taken_over and other.is_taken_over and self.action == other.action
+
+    @property
+    def is_taken_over(self) -> bool:
+        return self.step.log.startswith(TAKEN_OVER)
+
     def follows(self, other: "Decision[Action]") -> bool:
         return other.step.number <= self.step.seen.get(other.step.log, 0)
 
@@ -169,15 +177,16 @@ def decisions_of(step: Step) -> list[Decision[Action]]:
 def in_force(decisions: Iterable[Decision[Action]]) -> list[Decision[Action]]:
     """Without those that are undone, and without the undoing. To undo an undo is to redo."""
     undone: set[str] = set()
-    kept = []
+    kept, twins = [], set[Action]()
     for decision in sorted(decisions, key=_place, reverse=True):
         if decision.step.id in undone or decision.id in undone:
+            twins |= {decision.action} if decision.is_taken_over else set()
             continue
         if isinstance(decision.action, Undo):
             undone.add(decision.action.of)
         else:
             kept.append(decision)
-    return kept[::-1]
+    return [d for d in reversed(kept) if not (twins and d.is_taken_over and d.action in twins)]
 
 
 def _place(decision: Decision[Action]) -> tuple[int, str, int]:
@@ -188,7 +197,8 @@ def _place(decision: Decision[Action]) -> tuple[int, str, int]:
 
 def last_words(on_one_matter: Sequence[Decision[A_co]]) -> list[Decision[A_co]]:
     """Those that nobody has overruled knowingly. If they differ, that is a conflict."""
-    return [one for one in on_one_matter if not any(other.follows(one) for other in on_one_matter)]
+    overruled = [one for one in on_one_matter if any(other.follows(one) for other in on_one_matter)]
+    return [one for one in on_one_matter if one not in overruled and not any(map(one.is_twin_of, overruled))]
 
 
 def of_kind(kind: type[A_co], decisions: Iterable[Decision[Action]]) -> list[Decision[A_co]]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from coursekit.results.decisions import (
-    TAKEN_OVER,
     Action,
     Admit,
     Choose,
@@ -14,6 +13,7 @@ from coursekit.results.decisions import (
     Decision,
     Excuse,
     Remove,
+    last_words,
     of_kind,
 )
 from coursekit.results.identity import Mention, Person
@@ -45,7 +45,8 @@ def cases_of(
 
 
 def rules_of(sheet: Sheet, decisions: Sequence[Decision[Action]]) -> Rules:
-    deadline, conflicts = agreed(of_kind(Deadline, decisions), "the deadline", _deadline_text)
+    on_deadline = last_words(of_kind(Deadline, decisions))
+    deadline, conflicts = agreed(on_deadline, "the deadline", _deadline_text)
     counts: dict[str, Counts] = {}
     on_tasks = of_kind(Count, decisions)
     for task in sheet.tasks:
@@ -54,7 +55,9 @@ def rules_of(sheet: Sheet, decisions: Sequence[Decision[Action]]) -> Rules:
         conflicts += disputed
         if word and word.counts != "normal":
             counts[task.name] = word.counts
-    return Rules(counts, deadline if deadline and deadline.due else None, tuple(conflicts))
+    return Rules(
+        counts, deadline if deadline and deadline.due else None, tuple(conflicts), tuple(on_deadline)
+    )
 
 
 def max_points(sheet: Sheet, rules: Rules) -> float:
@@ -70,16 +73,17 @@ def standings_of(case: Case, sheet: Sheet) -> Iterator[Standing]:
         own = [d for d in case.decisions if getattr(d.action, "person", "") in person.keys | groups]
         removal, excused, admitted, disputed = _on_person(own)
         version, rivals, which = _file_that_counts(case, person)
-        apart = _for_one_member(case.decisions) if person.keys & owners else []
+        # In formats 1 and 2, each member who handed in had marks of her own.
+        apart = [d for d in case.decisions if d.is_taken_over] if person.keys & owners else []
         decisions = [d for d in case.decisions if d in own or d not in apart]
         marking = Marking(version, case, decisions)
         returns = _since(removal, case) if removal else []
         removed = bool(removal and not returns)
         marked = marking.marked(sheet.tasks, case.rules)
         late, on_time = lateness(case, version, marked)
-        if late and late.deduction and not which:
-            rivals = list(_worth_more(case, decisions, marked.points - late.deduction, sheet))
-            which = _which("it is late, and the earlier {} could give more points", rivals)
+        if version and late and late.percent and not which:
+            rivals = list(_worth_more(case, decisions, version, marked.points - late.deduction, sheet))
+            which = _which("it is late, and {} could give more points", rivals)
         returns = marking.still_open(returns)
         which, on_time = marking.still_open(which), marking.still_open(on_time)
         options = [Marking(v, case, decisions).marked(sheet.tasks, case.rules) for v in rivals]
@@ -117,11 +121,6 @@ def unmarked_standing(result: Result, sheet: Sheet) -> Standing:
     sheet = replace(sheet, tasks=tuple(task for task in sheet.tasks if task.name in names))
     nobody, version = Person((Mention("", sheet.name, "folder", ""),)), Version("", result, rank=0)
     return next(standings_of(Case((nobody,), (version,), (), (), Rules({})), sheet))
-
-
-def _for_one_member(decisions: Sequence[Decision[Action]]) -> list[Decision[Action]]:
-    """Those from formats 1 and 2, in which each member who handed in had marks of her own."""
-    return [decision for decision in decisions if decision.step.log.startswith(TAKEN_OVER)]
 
 
 def _on_person(own: Sequence[Decision[Action]]) -> tuple[Remove | None, bool, bool | None, list[Question]]:
@@ -188,17 +187,19 @@ def _file_that_counts(case: Case, person: Person) -> tuple[Version | None, list[
 def _is_replaced(upload: Version, mailed: Version, case: Case) -> bool:
     """A mailed file replaces that student's upload; never a partner's, and her group's only at no loss."""
     owner = next(member for member in case.members if upload.owner in member.keys)
-    is_no_loss = owner.is_group and upload.tested_points <= mailed.tested_points
+    is_open = upload.result.doubts or any(t.doubts or t.state == "manual" for t in upload.result.tasks)
+    is_no_loss = owner.is_group and not is_open and upload.tested_points <= mailed.tested_points
     return not upload.by_hand and bool(upload.result.unreadable or mailed.owner in owner.keys or is_no_loss)
 
 
 def _worth_more(
-    case: Case, decisions: Sequence[Decision[Action]], points: float, sheet: Sheet
+    case: Case, decisions: Sequence[Decision[Action]], late_one: Version, points: float, sheet: Sheet
 ) -> Iterator[Version]:
-    """The files that a late one has replaced at a loss, unless she has chosen between them."""
-    seen = [digest for choice in of_kind(Choose, decisions) for digest in choice.action.among]
+    """The files that a late one has replaced at a loss, unless she has chosen under this rule."""
+    choices = (c for c in of_kind(Choose, decisions) if all(map(c.follows, case.rules.on_deadline)))
+    seen = [late_one.digest, *(digest for choice in choices for digest in choice.action.among)]
     for version in case.versions:
-        if version.rank is None and version.result.tasks and not any(map(version.is_named, seen)):
+        if version.result.tasks and not any(map(version.is_named, seen)):
             marked = Marking(version, case, decisions).marked(sheet.tasks, case.rules)
             late, _ = lateness(case, version, marked)
             if marked.high * (1 - (late.percent if late else 0) / 100) > points + 0.005:

@@ -132,9 +132,8 @@ def people_of(
 def joined_blindly(people: Sequence[Person]) -> Iterator[str]:
     """List entries that a sheet took for somebody without knowing of the namesakes that another one shows."""
     people = [person for person in people if not person.is_group]
-    holders = Counter(
-        (key, m.sheet, m.kind, m.assignment) for p in people for m in p.mentions for key in m.name_keys
-    )
+    named = (m for person in people for m in person.mentions if m.kind != "folder")  # one may mail twice
+    holders = Counter((key, m.sheet, m.kind, m.assignment) for m in named for key in m.name_keys)
     sheets_with_two: dict[str, set[str]] = defaultdict(set)
     for (key, sheet, *_), count in holders.items():
         sheets_with_two[key] |= {sheet} if count > 1 else set()

@@ -34,8 +34,7 @@ def lateness(case: Case, version: Version | None, marked: Marked) -> tuple[Late 
             return None, questions
         percent = min(100.0, rule.percent * (math.ceil(seconds / DAY) if rule.per_day else 1))
         reached = max(0.0, marked.points)
-        is_one_of_several = any(v.part_of == (version.part_of or version.digest) for v in case.versions)
-        if percent and is_one_of_several and not version.has_own_time:
+        if percent and version.may_be_earlier:
             text = "it is late by the time of the last of several files; this one may have come in time"
             questions.append(Question("doubt", text, code=LATE))
         return Late(seconds, percent, round(reached * percent / 100, 2)), questions

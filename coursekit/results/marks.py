@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from coursekit.results.decisions import (
-    TAKEN_OVER,
     A_co,
     Accept,
     Action,
@@ -167,7 +166,7 @@ class Marking:
             name for doubt in result.doubts for q in [_asked(doubt, result.name)] for name in (q.id, q.text)
         }
         # In formats 1 and 2, any mark overruled a confirmation.
-        recent = (d for d in self.accepts if not d.step.log.startswith(TAKEN_OVER))
+        recent = (d for d in self.accepts if not d.is_taken_over)
         accepts = [d for d in recent if names.intersection(d.action.questions)]
         said: list[Decision[Action]] = [*own, *accepts]
         words = last_words(said)

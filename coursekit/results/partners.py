@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from coursekit.collect import Cell, name_keys
+from coursekit.collect import Cell, formats, name_keys
 from coursekit.results.identity import Person
 from coursekit.results.standing import Version
 
@@ -24,7 +24,8 @@ def typed_lines(cells: Iterable[Cell], given: frozenset[str]) -> list[frozenset[
 
 def file_names(version: Version) -> Cell:
     """As one more cell, since partners name themselves there too."""
-    return Cell("raw", "\n".join(dict.fromkeys((version.name, *(file.name for file in version.files)))))
+    names = version.name, *(file.name for file in version.files)
+    return Cell("raw", "\n".join(dict.fromkeys(map(formats.stem, names))))
 
 
 @lru_cache(maxsize=2**15)
@@ -50,10 +51,12 @@ class Directory:
                 self._by_surname[word].add(person.key)
 
     def named_in(self, lines: Iterable[frozenset[str]], author: Person) -> Iterator[str]:
-        """By full name, number or address; beside the author's own surname, also by one that is unique."""
+        """By full name, number or address; or by a unique surname in a list with the author's."""
         surname, own = _surname(author), _spellings(author.name)
         for line in lines:
             for word in line & self._by_word.keys():
-                yield from (key for words, key in self._by_word[word] if words <= line)
-            for word in (line - own) & self._by_surname.keys() if line & surname else ():
-                yield from self._by_surname[word] if len(self._by_surname[word]) == 1 else ()
+                yield from (key for words, key in self._by_word[word] if words <= line and not words <= own)
+            others = [word for word in line if word not in self._by_surname and word.isalpha()]
+            if line & surname and len(others) <= 1:  # such as "Gruppe"
+                holders = (self._by_surname.get(word, set()) for word in line - own)
+                yield from (key for keys in holders if len(keys) == 1 for key in keys)

@@ -55,7 +55,7 @@ class Version:
     is_outdated: bool = False
     rank: int | None = None  # for an account's current file: the later it came, the higher
     has_returned: bool = False
-    has_own_time: bool = False  # and not that of the last of several files
+    may_be_earlier: bool = False  # its time is that of the last of several files
 
     @property
     def name(self) -> str:
@@ -80,6 +80,7 @@ class Rules:
     counts: dict[str, Counts]
     deadline: Deadline | None = None
     conflicts: tuple[Question, ...] = ()
+    on_deadline: tuple[Decision[Deadline], ...] = ()  # by which it was set
 
 
 @dataclass(frozen=True)

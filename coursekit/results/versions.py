@@ -66,7 +66,7 @@ def versions_of(
             for digest, arrival in account.versions.items():
                 found = version(arrival, by_hand=in_lms and arrival.system == "folder")
                 rank = account.rank if digest == account.current else None
-                found = _dated(found, account.versions.get(arrival.part_of, arrival))
+                found = _dated(found, account)
                 yield replace(found, rank=rank, has_returned=digest == account.returned)
         for key in sorted(person.keys):
             yield from (version(arrival, by_hand=True) for arrival in mailed.get(key, ()))
@@ -77,13 +77,19 @@ def versions_of(
     return {person.key: list(of_person(person)) for person in people}
 
 
-def _dated(version: Version, whole: Arrival) -> Version:
+def _dated(version: Version, account: Account) -> Version:
     """The LMS gives one time for all that she handed in; only Stud.IP dates each file."""
+    whole = account.versions.get(version.part_of) or account.versions[version.digest]
+    has_parts = any(other.part_of == whole.digest for other in account.versions.values())
     version = replace(version, handed_in=whole.handed_in, late=whole.late, due=whole.due)
-    times = {file.name: file.modified for file in whole.files if formats.named_as_work(file.name)}
-    graded = version.result.file.split(", ")
-    own = [time for name, time in times.items() if any(f"{one}/".startswith(f"{name}/") for one in graded)]
-    if whole.system != "studip" or not (whole.handed_in and own and all(own)):
-        return version
-    earlier = timedelta(seconds=max(times.values()) - max(own))
-    return replace(version, handed_in=whole.handed_in - earlier, has_own_time=True)
+    work, graded = [f for f in whole.files if formats.named_as_work(f.name)], version.result.file.split(", ")
+    own = [file for file in work if any(f"{name}/".startswith(f"{file.name}/") for name in graded)]
+    if whole.system != "studip" or not (whole.handed_in and own and all(file.modified for file in work)):
+        return replace(version, may_be_earlier=has_parts)
+    time = max(min(copy.modified for copy in work if copy.sha256 == file.sha256) for file in own)
+    return replace(
+        version,
+        handed_in=whole.handed_in - timedelta(seconds=max(file.modified for file in work) - time),
+        # An earlier file that is no version of its own may hold the same cells.
+        may_be_earlier=not has_parts and any(f.modified < time for f in work if f not in own),
+    )

@@ -93,3 +93,13 @@ def test_namesakes_on_one_sheet_make_the_name_a_question_on_the_next(office, sec
     assert "Max Muster_11 Max Muster 4 open" in office.admitted(second)
     second.decide(Same("zwei:moodle:20", "own:moodle:11"))
     assert office.admitted(second) == {"01 Max Muster 0 no", "Max Muster_11 Max Muster 8 yes"}
+
+
+def test_two_mails_of_one_student_put_no_other_sheet_in_question(office, second):
+    (roster := office.root / "liste.csv").write_text("Name,Matrikelnummer\nMax Muster,01\n")
+    office.grade_moodle({"Max Muster_10": RIGHT}, [], roster=roster)
+    (office.root / "mail").mkdir()
+    for name in ("Max Muster", "Muster_Max"):
+        (office.root / f"mail/{name}.ipynb").write_text(office.notebook(RIGHT, sheet="zwei"))
+    second.grade(source="mail", sheet="zwei")
+    assert "01 Max Muster 4 open" in office.admitted(second)

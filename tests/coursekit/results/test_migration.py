@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from coursekit.results.decisions import Points, Undo, of_kind
 from tests.coursekit.lms.made_up_lms import row
 from tests.coursekit.releases import FORMAT_1, FORMAT_2, release_of
 from tests.coursekit.results.office import DOUBTFUL, ERIKA, MAX, RIGHT, WRONG, Graded, Office, without_sandbox
@@ -99,11 +100,13 @@ def test_confirm_settles_a_result_that_cannot_be_graded_again(old, monkeypatch):
 def test_copies_that_were_migrated_apart_merge(old, monkeypatch):
     without_sandbox(monkeypatch)
     tutor = old.copy_for("Tina")
-    tutor.mark(MAX, 3)
+    tutor.enter_in_formgrader(MAX, 3)  # so that the two gradebooks differ
     tutor.mark(ERIKA, 2)
     old.grade()
     old.take_decisions_of(tutor)
     assert_whole(old.grade(), EXPECTED | {MAX: ("ok", "3", "3,00"), ERIKA: ("ok", "2", "2,00")})
+    marks = (d for d in of_kind(Points, old.open().decisions()) if d.action.task == "why")
+    assert old.decide(Undo(next(marks).id)).of(WRITER) == ("review", "4", "")
 
 
 def test_the_worksheet_follows_a_mark_without_another_command(old):

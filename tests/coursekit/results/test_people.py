@@ -129,7 +129,9 @@ def test_a_file_that_was_in_time_stays_so_when_it_is_uploaded_again(office):
         ("mit mb@uni.example", "own", True),
         ("Matr. 123401", "own", True),
         ("", "own_Erika_Muster_Max_Beispiel", True),
+        ("", "own_Muster_Beispiel", True),
         ("zum Beispiel so", "own_Erika_Muster", False),
+        ("Erika Muster, Übung bei Frau Beispiel", "own", False),
     ],
 )
 def test_the_ways_to_name_a_partner(office, text, file, is_proposed):

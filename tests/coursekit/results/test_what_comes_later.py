@@ -8,7 +8,7 @@ import pytest
 
 from coursekit.results.decisions import Choose, Count, Deadline, Excuse, Group, Points, Remove, Same, Undo
 from tests.coursekit.lms.made_up_lms import row
-from tests.coursekit.results.office import ERIKA, MAX, RIGHT, WRONG
+from tests.coursekit.results.office import DOUBTFUL, ERIKA, MAX, RIGHT, WRONG
 from tests.coursekit.review.cohort import Marker
 
 BROKEN = ['{"cells": [']
@@ -234,6 +234,12 @@ def test_a_late_upload_replaces_one_in_time_only_at_no_loss(office, first, statu
     assert office.decide(Choose(office.key(ERIKA), both[1], both)).of(ERIKA)[:2] == ("ok", "1.6")
 
 
+def test_a_late_upload_without_points_is_asked_about_too(office):
+    office.grade({ERIKA: RIGHT})
+    office.decide(Deadline(datetime(2026, 11, 2), 25))
+    assert office.grade({ERIKA: WRONG}, times={ERIKA: "2026-11-03 10:00"}).of(ERIKA) == ("review", "0", "")
+
+
 def grade_studip(office, uploads, roster):
     rows = [f"{file};1;Max;Muster;0;{day:02}.11.2026 10:00;{file}" for file, day, _ in uploads]
     with zipfile.ZipFile(office.root / "studip.zip", "w") as archive:
@@ -255,6 +261,21 @@ def test_each_file_in_studip_has_its_own_time(office):
     assert points == {"a.ipynb": (1, 4), "b.ipynb": (3, 2)}
 
 
+def test_a_choice_from_before_the_deadline_is_asked_again_if_it_now_costs_points(office):
+    grade_studip(office, [("a.ipynb", 1, RIGHT), ("b.ipynb", 3, f"{RIGHT} # v2")], "Max Muster,1")
+    standing = office.standing("Max Muster")
+    office.decide(Choose(standing.person.key, standing.file, tuple(v.digest for v in standing.versions)))
+    note = office.decide(Deadline(datetime(2026, 11, 2), 50)).rows["Max Muster"]["note"]
+    assert "a.ipynb from studip.zip could give more points" in note
+
+
+@pytest.mark.parametrize(("again", "points", "is_asked"), [(RIGHT, "4", False), (f"{RIGHT}\n", "2", True)])
+def test_the_same_work_again_in_studip_is_not_late_without_a_question(office, again, points, is_asked):
+    grade_studip(office, [("a.ipynb", 1, RIGHT), ("b.ipynb", 3, again)], "Max Muster,1")
+    row = office.decide(Deadline(datetime(2026, 11, 2), 50)).rows["Max Muster"]
+    assert (row["points"], "may have come in time" in row["note"]) == (points, is_asked)
+
+
 def test_a_namesake_in_studip_stays_open_until_she_has_points_of_her_own(office):
     grade_studip(office, [("a.ipynb", 1, RIGHT), ("b.ipynb", 1, WRONG)], "Max Muster,1\nMax Muster,2")
     office.decide(Same(office.key("Max Muster"), "own:list:1"))
@@ -263,7 +284,10 @@ def test_a_namesake_in_studip_stays_open_until_she_has_points_of_her_own(office)
     assert "2 Max Muster 0 no" in office.admitted()
 
 
-@pytest.mark.parametrize(("uploaded", "mailed", "status"), [(RIGHT, WRONG, "review"), (WRONG, RIGHT, "ok")])
+@pytest.mark.parametrize(
+    ("uploaded", "mailed", "status"),
+    [(RIGHT, WRONG, "review"), (DOUBTFUL, WRONG, "review"), (WRONG, RIGHT, "ok")],
+)
 def test_a_members_mail_costs_her_group_no_points_without_a_question(office, uploaded, mailed, status):
     office.grade_moodle({"Gruppe A_5": uploaded}, PAIR)
     grade_folder(office, "mail", mailed)
