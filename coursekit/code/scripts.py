@@ -2,7 +2,7 @@
 
 import builtins
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -12,7 +12,15 @@ from coursekit.code.libraries import LIBRARIES
 from coursekit.code.statements import Statement, file_name, needed_for, split_cell, with_side_effects
 from coursekit.code.stubs import is_stub
 
-Way = Literal["needed", "as written", "definitions first", "up to its test", "answer last"]
+Way = Literal[
+    "needed",
+    "as written",
+    "definitions first",
+    "up to its test",
+    "answer last",
+    "cell by cell",
+    "as she ran it",
+]
 
 BUILTINS = {name for name, value in vars(builtins).items() if callable(value) and name[0] != "_"}
 
@@ -62,6 +70,15 @@ class Script:
         }
         return [s for s in own if s.kind == "definition" or not callers & s.reads]
 
+    def reached(self, failed: Container[Statement]) -> Iterator[Statement]:
+        """Its statements in turn. `failed` may grow meanwhile."""
+        ended = ""
+        for statement in self.statements:
+            cell = statement.code.co_filename if statement.code else ""
+            if not ended or cell != ended:
+                yield statement
+                ended = cell if self.way == "cell by cell" and statement in failed else ""
+
     def lending(self, functions: frozenset[str], in_her_form: bool = False) -> "Script":
         return replace(self, lent=functions, in_her_form=in_her_form)
 
@@ -100,6 +117,26 @@ class Notebook:
             return None
         cells = [*self.cells[:at], *self.cells[at + 1 :], self.cells[at]]
         return Script("answer last", tuple(s for cell in cells for s in cell), self.sources)
+
+    @cached_property
+    def cell_by_cell(self) -> Script:
+        """As in Jupyter: an error ends its cell, a syntax error skips it, and `%%timeit` sets no name."""
+        cells = zip([*self.texts, ""], self.cells, strict=True)
+        kept = (
+            c for text, c in cells if not (text.lstrip().startswith("%%timeit") or any(s.error for s in c))
+        )
+        return Script("cell by cell", tuple(s for cell in kept for s in cell), self.sources)
+
+    def as_she_ran_it(self, counts: Sequence[int]) -> Script:
+        """Only the cells that have an execution count, in its order."""
+        ran = sorted((count, at) for at, count in enumerate(counts) if count)
+        return replace(
+            Notebook(self.frame, [self.texts[at] for _, at in ran]).as_written, way="as she ran it"
+        )
+
+    def imports_all_below(self, cell: int) -> bool:
+        """`from numpy import *` may change any name, such as `max`."""
+        return any(module.endswith("*") for c in self.cells[cell + 1 :] for s in c for module in s.imports)
 
     def changed_below(self, cell: int) -> set[str]:
         below = (s for c in self.cells[cell + 1 :] for s in c if s.text not in self.frame.checks)

@@ -51,9 +51,19 @@ def read_cells(file: File) -> tuple[Cell, ...]:
         text = _text(source)
         printed = _printed(raw, min(text_room, limits.PRINTED_PER_CELL))
         text_room -= len(printed)
-        ran_clean, skipped = _ran_clean(raw, text), SKIP_TAG in _list(_get(raw, "metadata", "tags"))
+        count = _get(raw, "execution_count")
         cells.append(
-            Cell(kind, text, cell_id, grade_id, (*pictures,), ran_clean, printed, is_skipped=skipped)
+            Cell(
+                kind,
+                text,
+                cell_id,
+                grade_id,
+                tuple(pictures),
+                _ran_clean(raw, text),
+                printed,
+                is_skipped=SKIP_TAG in _list(_get(raw, "metadata", "tags")),
+                count=count if type(count) is int and 0 < count < 2**31 else 0,
+            )
         )
     size = sum(len(cell.source) + len(cell.id) + len(cell.grade_id) for cell in cells)
     limits.check_size(f"the text of the cells in {file.name}", size, limits.SOURCE_CHARACTERS)

@@ -54,6 +54,7 @@ class Cell:
     printed: str = field(default="", compare=False)  # the start of its stored text output
     notebook: str = ""  # which of the sheet's, if it has several
     is_skipped: bool = field(default=False, compare=False)  # by the tag with which nbgrader does not run it
+    count: int = field(default=0, compare=False)  # in her kernel's order of running; 0 if it was not run
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from coursekit.judge.evidence import Assessment, Evidence
 from coursekit.judge.explain import explain
 from coursekit.judge.functions import assess_function
 from coursekit.judge.in_order import InOrder
+from coursekit.judge.leftovers import as_in_jupyter, is_a_second_guess
 from coursekit.judge.replay import Replay
 from coursekit.judge.values import Ways, Work, assess_value, readings
 from coursekit.judge.written import is_misplaced, position_of, task_of_line, written_answer
@@ -73,6 +74,7 @@ class Examination:
         self.runner = Runner(sandbox, prepared.cpu_seconds, prepared.loan, files, prepared.prelude)
         self.tests = Tests(self.sheet, prepared.main, prepared.in_place, self.inside, self.runner)
         self.verdicts: dict[Task, Verdict] = {}
+        self.right_before: set[Task] = set()  # in a version of the answer that another has replaced
         sys.modules["__main__"] = prepared.main  # where `unittest.main()` looks for tests
 
     @cached_property
@@ -186,7 +188,14 @@ class Examination:
         if quick and (quick.passed or not task.answers.value):
             yield quick
         scripts = list(self._scripts(task))
-        yield from (self.tests.attempt(task, script) for script in scripts)
+        yield (first := self.tests.attempt(task, scripts[0]))
+        yield from (self.tests.attempt(task, script) for script in scripts[1:])
+        for script in as_in_jupyter(first, self.notebook, self.code) if self.sheet.is_native else ():
+            if (attempt := self.tests.attempt(task, script)).passed:
+                if is_a_second_guess(attempt, first):
+                    self.right_before.add(task)
+                else:
+                    yield attempt
         for lent in self._loans(task):
             if quick:
                 yield self.tests.attempt(task, self.notebook.needed(task.names, lent))
@@ -208,10 +217,13 @@ class Examination:
             return
         # A second try at the answer itself would be a second guess; but it is stock nbgrader's only one.
         changed = self.notebook.changed_below(position)
-        if not self.sheet.is_native or (changed & whole.needs(task.names) and not changed & task.own_names):
+        is_changed = changed & whole.needs(task.names) or self.notebook.imports_all_below(position)
+        if not self.sheet.is_native or (is_changed and not changed & task.own_names):
             yield self.notebook.up_to(position)
 
     def _was_right_at_first(self, task: Task) -> bool:
+        if task in self.right_before:
+            return True
         position = position_of(task, self.code)
         if task.reuses_name or position is None or not self.notebook.changed_below(position) & task.own_names:
             return False

@@ -19,6 +19,7 @@ from coursekit.sheets.sheet import Sheet, Task
 NUMPY_NUMBER = re.compile(r"np\.(?:float|u?int)\d+\((.*)\)")
 WORKING_FOLDER = re.compile(r"\b(getcwd|cwd|abspath|realpath|absolute|resolve)\(|%pwd|\bPWD\b")
 PART_OF_A_PATH = re.compile(r"\.(name|stem|parts|basename|r?split|r?partition)\b")
+UNKNOWN_MAGIC = re.compile(r"magic function `%\w+` not found")
 UNANSWERED = ("NameError", "NotImplementedError")
 
 
@@ -185,6 +186,8 @@ class InOrder:
                 yield doubt("module")
             elif fault.detail == "FileNotFoundError" and (fault.line or not each.cell.is_test):
                 yield doubt("file")
+            elif UNKNOWN_MAGIC.search(fault.message):  # such as `%store`, which a real kernel has
+                yield doubt("kernel")
             elif fault.detail == "OSError":
                 yield doubt("surroundings")
 

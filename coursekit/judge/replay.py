@@ -46,14 +46,16 @@ class Replay:
             )
             for name in self.sheet.notebooks
         }
-        if self.sheet.reads_notebooks:
+        is_read_by_her = any("ipynb" in cell.source for cell in cells if cell.kind == "code")
+        if self.sheet.reads_notebooks or is_read_by_her:
+            # She gets the hidden tests only where the sheet itself needs them.
             files = {
-                file: as_file(*parts[name])
+                file: as_file(parts[name][0] if self.sheet.reads_notebooks else (), parts[name][1])
                 for name, file in zip(parts, self.sheet.file_names, strict=True)
                 if parts[name][1]
             }
             self.runner = replace(self.runner, files={**self.runner.files, **files})
-            self.has_seen_secret = True
+            self.has_seen_secret = self.sheet.reads_notebooks
         for name, (originals, own) in parts.items():
             if own:
                 yield self._notebook(arranged(originals, own), name == self.sheet.notebooks[-1])

@@ -179,6 +179,31 @@ def test_sleeping_past_nbgraders_timeout_is_review(tmp_path):
     assert note == "double: passes, but takes longer than nbgrader's timeout allows"
 
 
+def test_she_may_run_her_other_notebook_which_holds_no_hidden_test(tmp_path):
+    hidden = "### BEGIN HIDDEN TESTS\nassert double(77) == 154\n### END HIDDEN TESTS"
+    quad = solution("b", "def quad(x):", "return 4 * x")
+    for name, cells in {
+        "p1": [DOUBLE, graded("t", hidden)],
+        "p2": [quad, graded("u", "assert quad(1) == 4")],
+    }.items():
+        save(tmp_path / f"source/own/{name}.ipynb", notebook_of(cells))
+    (tmp_path / "nbgrader_config.py").touch()
+    release(load_course(tmp_path))
+    answers = {
+        "runs": "%run p1.ipynb\nassert '154' not in open('p1.ipynb').read()\n"
+        "quad = lambda x: double(double(x))",
+        "stores": "%store -r factor\nquad = lambda x: factor * x",
+    }
+    for student, source in answers.items():
+        for name, key, text in (("p1", "a", "double = lambda x: 2 * x"), ("p2", "b", source)):
+            notebook = json.loads((tmp_path / f"exercises/own/{name}.ipynb").read_text())
+            cell_named(notebook, key)["source"] = text
+            save(tmp_path / f"submitted/{student}/own/{name}.ipynb", notebook)
+    results = grade(tmp_path, None, sheet="own", source="submitted")
+    assert (results.rows["runs"]["note"], results.lost("runs")) == ("", set())
+    assert "needs a live kernel" in results.rows["stores"]["note"]
+
+
 def test_numbers_from_the_folders_name_are_review_and_a_path_alone_is_not(tmp_path):
     cells = [
         code("import os\nhere = os.getcwd()\nsize = len(here.split(os.sep)[-2])"),

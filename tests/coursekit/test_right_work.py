@@ -24,7 +24,27 @@ def saved_with(outputs, notebook):
     return notebook
 
 
+def as_run(notebook, never):
+    """Every cell was run from top to bottom, but for the one that starts so."""
+    for count, cell in enumerate(notebook["cells"], 1):
+        if cell["cell_type"] == "code":
+            cell["execution_count"] = None if "".join(cell["source"]).startswith(never) else count
+    return notebook
+
+
+RIGHT_VALUE, OLD_VALUE = VALUE + "reported_precision = value\n", "reported_precision = y_report.mean()"
 RIGHT = {
+    "star_import_below": with_cells(
+        accuracy("return np.sum(y_true == y_pred) / max(len(y_true), 1)"), "from numpy import *"
+    ),
+    "old_try_after_an_error": value(f"{RIGHT_VALUE}assert False\n{OLD_VALUE}"),
+    "old_try_in_a_broken_cell": with_cells(value(RIGHT_VALUE), f"{OLD_VALUE}\ndas war falsch"),
+    "timed_with_other_data": with_cells(
+        value(RIGHT_VALUE), "%%timeit\ny_report = y_choose[:9]", after="setup"
+    ),
+    "scratch_that_never_ran": as_run(
+        with_cells(value(RIGHT_VALUE), "y_report = 1 - y_report", after="setup"), never="y_report = 1"
+    ),
     "fills_dicts_in_tqdm": value(
         VALUE + "from tqdm import tqdm\nrows = [{}]\nfor row in tqdm(rows):\n    row['p'] = value\n"
         "reported_precision = rows[0]['p']"
@@ -122,6 +142,13 @@ DOUBTFUL = {
     ),
 }
 
+SECOND_GUESS = {
+    "never_run": as_run(
+        with_cells(value(RIGHT_VALUE), OLD_VALUE, after="reported_precision_answer"), OLD_VALUE
+    ),
+    "typed": value("reported_precision = 0.93014\nassert False\nreported_precision = 0.5"),
+}
+
 NO_DOUBT = {
     "failed_when_saved_too": saved_with(
         [{"output_type": "error"}], accuracy("return mean_of(y_true == y_pred)")
@@ -155,7 +182,10 @@ BY_CHANCE = {
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     doubtful = {name: notebook for name, (notebook, _) in DOUBTFUL.items()}
-    return grade(make_course(tmp_path_factory.mktemp("course"), 5), RIGHT | doubtful | NO_DOUBT | BY_CHANCE)
+    return grade(
+        make_course(tmp_path_factory.mktemp("course"), 5),
+        RIGHT | SECOND_GUESS | doubtful | NO_DOUBT | BY_CHANCE,
+    )
 
 
 @pytest.mark.parametrize("name", RIGHT)
@@ -169,6 +199,12 @@ def test_an_untidy_way_to_the_right_answer_gets_full_marks(results, name):
 def test_what_may_fail_only_here_goes_to_the_lecturer(results, name):
     row = results.rows[name]
     assert row["points"] == "20" or (row["status"] == "review" and DOUBTFUL[name][1] in row["note"]), row
+
+
+@pytest.mark.parametrize("name", SECOND_GUESS)
+def test_the_better_of_two_answers_is_for_the_lecturer_to_take(results, name):
+    assert results.lost(name) == {"reported_precision"}
+    assert "right at first" in results.rows[name]["note"]
 
 
 @pytest.mark.parametrize("name", NO_DOUBT)

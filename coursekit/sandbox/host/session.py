@@ -174,7 +174,7 @@ class Session:
         if self.script.lent:
             self._request(["borrow", sorted(self.script.lent), self.script.in_her_form], self.budget())
         loading = Budget(LOADING_FACTOR * self.seconds, LOADING_FACTOR * self.budget().waiting)
-        for statement in self.script.statements:
+        for statement in self.script.reached(self.faults):
             if statement.code and statement not in self.left_out:
                 self._load_statement(statement, statement.code, loading)
 
