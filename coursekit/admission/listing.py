@@ -201,7 +201,12 @@ def _notes(participant: Participant, sheets: Sequence[_Sheet], rule: Rule) -> It
         if partners := sheet.proposed_partners(participant):
             yield f"{sheet.name}: the notebook of {partners[0].student} names her as a partner"
         if sheet.may_lie_with_a_namesake(participant):
-            yield f"{sheet.name}: one of a namesake's files may be hers; add it on her page, or give 0 points"
+            way = (
+                "add it on her page, or give 0 points"
+                if standing
+                else "grade it with a --roster that has her"
+            )
+            yield f"{sheet.name}: one of a namesake's files may be hers; {way}"
         if sheet.possible_groups(participant):
             yield f"{sheet.name}: may be in a Moodle group; grade that sheet again with --worksheet"
         if others := [other for other in participant.maybe.get(sheet.name, ()) if _has_weight(other)]:

@@ -20,7 +20,7 @@ from coursekit.judge.evidence import Assessment, Evidence
 from coursekit.judge.explain import explain
 from coursekit.judge.functions import assess_function
 from coursekit.judge.in_order import InOrder
-from coursekit.judge.leftovers import as_in_jupyter, is_a_second_guess
+from coursekit.judge.leftovers import as_in_jupyter, may_count
 from coursekit.judge.replay import Replay
 from coursekit.judge.values import Ways, Work, assess_value, readings
 from coursekit.judge.written import is_misplaced, position_of, task_of_line, written_answer
@@ -192,10 +192,10 @@ class Examination:
         yield from (self.tests.attempt(task, script) for script in scripts[1:])
         for script in as_in_jupyter(first, self.notebook, self.code) if self.sheet.is_native else ():
             if (attempt := self.tests.attempt(task, script)).passed:
-                if is_a_second_guess(attempt, first):
-                    self.right_before.add(task)
-                else:
+                if may_count(attempt, first, self.notebook, self.code):
                     yield attempt
+                else:
+                    self.right_before.add(task)
         for lent in self._loans(task):
             if quick:
                 yield self.tests.attempt(task, self.notebook.needed(task.names, lent))

@@ -1,12 +1,14 @@
 """Code that stands in a notebook, but that the student's kernel never ran, or ran at another time."""
 
-import ast
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from coursekit.code.scripts import Notebook, Script
-from coursekit.code.statements import Statement
+from coursekit.code.statements import Statement, file_name
 from coursekit.collect import Cell
+from coursekit.faults import Fault
 from coursekit.judge.attempt import Attempt
+from coursekit.judge.causes import BY_EXCEPTION
 
 
 def as_in_jupyter(failed: Attempt, notebook: Notebook, cells: Sequence[Cell]) -> Iterator[Script]:
@@ -24,11 +26,23 @@ def as_in_jupyter(failed: Attempt, notebook: Notebook, cells: Sequence[Cell]) ->
             yield script
 
 
-def is_a_second_guess(passed: Attempt, failed: Attempt) -> bool:
-    """Whether another version of the answer comes last in it. Jupyter's own rules may pick a computed one."""
-    right, wrong = _last_answer(passed), _last_answer(failed)
-    is_typed = any(isinstance(s.node, ast.Assign) and isinstance(s.node.value, ast.Constant) for s in right)
-    return _texts(right) != _texts(wrong) and (is_typed or passed.script.way != "cell by cell")
+def may_count(passed: Attempt, failed: Attempt, notebook: Notebook, cells: Sequence[Cell]) -> bool:
+    """Not if it would be a second guess at the answer, or if a cell may have broken off only here."""
+    frame, names = notebook.frame, passed.task.own_names
+    given = frame.functions.union(*(s.binds for s in frame.setup if s.kind != "import"))
+    ran = replace(passed.script, statements=(*passed.script.reached(passed.faults),))
+    if given.isdisjoint(ran.needs(names)):  # typed, not computed
+        return False
+    if passed.script.way != "cell by cell":
+        return _texts(_last_answer(passed)) == _texts(_last_answer(failed))
+    ran_clean = {file_name(text) for text, cell in zip(notebook.texts, cells, strict=True) if cell.ran_clean}
+    cut = {s.code.co_filename for s in passed.script.behind(names) if s.code and s not in ran.statements}
+    ends = ((s.code.co_filename, fault) for s, fault in passed.faults.items() if s.code)
+    return not any(cell in ran_clean or _may_be_ours(fault) for cell, fault in ends if cell in cut)
+
+
+def _may_be_ours(fault: Fault) -> bool:
+    return fault.kind not in ("exception", "exit") or fault.is_unusual or fault.detail in BY_EXCEPTION
 
 
 def _last_answer(attempt: Attempt) -> list[Statement]:

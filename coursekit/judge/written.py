@@ -40,7 +40,8 @@ def written_answer(task: Task, sheet: Sheet, cells: Sequence[Cell]) -> TaskResul
     added = any(written_lines(cell.source) not in given for way in ways for cell in takewhile(is_near, way))
     answers = {cell.grade_id for cell in sheet.cells if cell.is_solution}
     loose = (cell for cell in cells if cell.grade_id not in answers)
-    added = added or any(_has_prose(cell, set().union(*given)) for cell in loose)
+    given_lines = set[str]().union(*given)
+    added = added or any(_has_prose(cell, given_lines) for cell in loose)
     blank = task.cell.is_solution and own and not touched and not added
     return TaskResult(task.name, "blank" if blank else "manual")
 

@@ -180,7 +180,7 @@ def in_force(decisions: Iterable[Decision[Action]]) -> list[Decision[Action]]:
     kept, twins = [], set[Action]()
     for decision in sorted(decisions, key=_place, reverse=True):
         if decision.step.id in undone or decision.id in undone:
-            twins |= {decision.action} if decision.is_taken_over else set()
+            twins |= {decision.action} if decision.is_taken_over and decision.id in undone else set()
             continue
         if isinstance(decision.action, Undo):
             undone.add(decision.action.of)

@@ -81,7 +81,7 @@ def standings_of(case: Case, sheet: Sheet) -> Iterator[Standing]:
         removed = bool(removal and not returns)
         marked = marking.marked(sheet.tasks, case.rules)
         late, on_time = lateness(case, version, marked)
-        if version and late and late.percent and not which:
+        if version and late and late.percent and not marking.still_open(which):
             rivals = list(_worth_more(case, decisions, version, marked.points - late.deduction, sheet))
             which = _which("it is late, and {} could give more points", rivals)
         returns = marking.still_open(returns)

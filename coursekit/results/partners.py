@@ -11,6 +11,7 @@ from coursekit.results.standing import Version
 
 MOST_PARTNERS = 6  # more is a list of some other kind
 MOST_CHARACTERS = 20_000
+_WORD = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|[\w'’]+")  # an address is one
 _PROSE_IN_CODE = re.compile(r"""#.*|["'].*""")
 
 
@@ -19,7 +20,7 @@ def typed_lines(cells: Iterable[Cell], given: frozenset[str]) -> list[frozenset[
     own = ((cell.kind, line) for cell in cells for line in cell.source.splitlines() if line not in given)
     texts = ("".join(_PROSE_IN_CODE.findall(line)) if kind == "code" else line for kind, line in own)
     lines = "\n".join(filter(None, texts))[:MOST_CHARACTERS].splitlines()
-    return [frozenset().union(*map(_spellings, re.findall(r"[\w'’]+", line))) for line in lines]
+    return [frozenset().union(*map(_spellings, _WORD.findall(line))) for line in lines]
 
 
 def file_names(version: Version) -> Cell:
@@ -30,6 +31,8 @@ def file_names(version: Version) -> Cell:
 
 @lru_cache(maxsize=2**15)
 def _spellings(word: str) -> frozenset[str]:
+    if "@" in word:
+        return frozenset([word.casefold()])
     return frozenset(part.lstrip("0") for key in name_keys(word) for part in key.split())
 
 

@@ -18,6 +18,7 @@ ADVICE = {
     "mit `np.array()` um.",
     "IndexError": "Ein Index passt nicht. Bei n Einträgen sind die ganzen Zahlen von 0 bis n − 1 gültig.",
     "NotImplementedError": "Löschen Sie die vorgegebene Zeile mit `raise`, wenn Ihre Lösung fertig ist.",
+    "NoneType": "Ein Wert ist hier None. Oft fehlt einer Funktion, die Sie aufrufen, das `return`.",
     "'function'": "Sie rechnen mit einer Funktion statt mit ihrem Ergebnis. Fehlen Klammern und Argumente?",
     "has no attribute": "Was vor dem Punkt steht, hat diese Methode nicht. Prüfen Sie die Schreibweise. "
     "Fehlen Klammern wie in `(a > b).sum()`? Eine Liste wandeln Sie mit `np.array()` um.",

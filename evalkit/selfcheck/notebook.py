@@ -15,9 +15,10 @@ from evalkit.selfcheck.recorded import ENDING, Sheet, Task, sheets_here
 from evalkit.selfcheck.watch import may_call
 
 UNTOUCHED = "Diese Aufgabe ist noch nicht bearbeitet."
-DEFINED = re.compile(r"^\s*def (\w+)|^(\w+)\s*=", re.MULTILINE)
+DEFINED = re.compile(r"^\s*def (\w+)", re.MULTILINE)
+ASSIGNED = re.compile(r"^(\w+)\s*=", re.MULTILINE)
 UNREAD = "Python kann diese Zelle nicht lesen. Prüfen Sie Einrückung, Klammern und Doppelpunkte."
-DECIMAL_COMMA = "Python kann diese Zelle nicht lesen. Es schreibt Dezimalzahlen mit Punkt, etwa 0.05."
+DECIMAL_COMMA = "Python kann diese Zelle nicht lesen. Schreiben Sie Dezimalzahlen mit Punkt, etwa 0.05."
 NOT_COMPILED = (
     "Unter ihr steht die Stelle. Prüfen Sie Einrückung, Klammern und Doppelpunkte.",
     "Führen Sie dann Ihre Zelle und die Tests noch einmal aus.",
@@ -91,11 +92,12 @@ class Hooks:
         self.cell = info.raw_cell or ""
 
     def after_cell(self, result: Any) -> None:
-        defined = {"".join(found) for found in DEFINED.findall(self.cell)}
-        self.not_compiled -= defined
+        defined, assigned = {*DEFINED.findall(self.cell)}, {*ASSIGNED.findall(self.cell)}
+        self.not_compiled -= defined | assigned
         if result and isinstance(error := result.error_before_exec, SyntaxError):
-            self.not_compiled |= defined
-            print(DECIMAL_COMMA if re.search(r"\b\d,0\d", error.text or "") else UNREAD)
+            values = {task.answer for sheet in sheets_here() for task in sheet.tasks if task.is_value}
+            self.not_compiled |= defined | assigned & values
+            print(DECIMAL_COMMA if "leading zeros" in str(error) else UNREAD)
         elif result and result.success and (found := _tested(self.cell, None)):
             with suppress(Exception):
                 for line in self._despite_passing(*found):

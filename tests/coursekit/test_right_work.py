@@ -146,7 +146,11 @@ SECOND_GUESS = {
     "never_run": as_run(
         with_cells(value(RIGHT_VALUE), OLD_VALUE, after="reported_precision_answer"), OLD_VALUE
     ),
-    "typed": value("reported_precision = 0.93014\nassert False\nreported_precision = 0.5"),
+    "module_missing_here": with_cells(value(RIGHT_VALUE), f"import nicht_hier\n{OLD_VALUE}"),
+    "ran_for_her": as_run(with_cells(value(RIGHT_VALUE), f"geloescht\n{OLD_VALUE}"), never="nothing"),
+    "typed": value(
+        "guess = 93.014\nreported_precision = guess / 100\nassert False\nreported_precision = 0.5"
+    ),
 }
 
 NO_DOUBT = {

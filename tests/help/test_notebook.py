@@ -100,6 +100,11 @@ def test_an_older_version_that_passes_does_not_hide_such_a_cell(student, task, c
     assert "8 von 8 Aufgaben" in student.solve().cell("progress").text
 
 
+def test_a_broken_cell_that_only_uses_a_functions_name_leaves_it_solved(student):
+    student.run("recall = recall(")
+    assert "8 von 8 Aufgaben" in student.cell("progress").text
+
+
 @pytest.mark.parametrize("cell", ["recall", "progress"])
 def test_an_interrupt_names_her_line_and_none_of_ours(student, cell):
     student.run("def recall(t, p):\n    raise KeyboardInterrupt")

@@ -105,6 +105,9 @@ def test_copies_that_were_migrated_apart_merge(old, monkeypatch):
     old.grade()
     old.take_decisions_of(tutor)
     assert_whole(old.grade(), EXPECTED | {MAX: ("ok", "3", "3,00"), ERIKA: ("ok", "2", "2,00")})
+    [hers] = (s for s in tutor.open().steps() if s.why == "entered in the formgrader")
+    assert old.decide(Undo(hers.id)).of(WRITER) == EXPECTED[WRITER]
+    old.decide(Undo(old.step.id))
     marks = (d for d in of_kind(Points, old.open().decisions()) if d.action.task == "why")
     assert old.decide(Undo(next(marks).id)).of(WRITER) == ("review", "4", "")
 

@@ -130,6 +130,7 @@ def test_a_file_that_was_in_time_stays_so_when_it_is_uploaded_again(office):
         ("Matr. 123401", "own", True),
         ("", "own_Erika_Muster_Max_Beispiel", True),
         ("", "own_Muster_Beispiel", True),
+        ("erika.mb@uni.example", "own", False),
         ("zum Beispiel so", "own_Erika_Muster", False),
         ("Erika Muster, Übung bei Frau Beispiel", "own", False),
     ],

@@ -261,10 +261,14 @@ def test_each_file_in_studip_has_its_own_time(office):
     assert points == {"a.ipynb": (1, 4), "b.ipynb": (3, 2)}
 
 
-def test_a_choice_from_before_the_deadline_is_asked_again_if_it_now_costs_points(office):
+@pytest.mark.parametrize("by_confirm", [False, True])
+def test_a_choice_from_before_the_deadline_is_asked_again_if_it_now_costs_points(office, by_confirm):
     grade_studip(office, [("a.ipynb", 1, RIGHT), ("b.ipynb", 3, f"{RIGHT} # v2")], "Max Muster,1")
     standing = office.standing("Max Muster")
-    office.decide(Choose(standing.person.key, standing.file, tuple(v.digest for v in standing.versions)))
+    if by_confirm:
+        office.grade(source="studip.zip", confirm=["Max Muster"])
+    else:
+        office.decide(Choose(standing.person.key, standing.file, tuple(v.digest for v in standing.versions)))
     note = office.decide(Deadline(datetime(2026, 11, 2), 50)).rows["Max Muster"]["note"]
     assert "a.ipynb from studip.zip could give more points" in note
 
