@@ -1,5 +1,6 @@
 """Names mistakes by behaviour alone: by which known wrong answers a function cannot be told from."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -79,9 +80,14 @@ def _fit(
             continue
         # A missing guard against 0/0 must not hide what else the function does.
         unguarded += 1
-        if seen[i].kind != "undefined" or unguarded > len(seen) / 2:
+        is_undefined = seen[i].kind == "undefined" or _is_finite(suspect.on(i)) > _is_finite(seen[i])
+        if not is_undefined or unguarded > len(seen) / 2:
             return None
     return frozenset({disguise, "zero-division" if unguarded else ""} - {""})
+
+
+def _is_finite(behaviour: Behaviour) -> bool:
+    return all(map(math.isfinite, behaviour.numbers))
 
 
 def _disguises(seen: Sequence[Behaviour], right: Sequence[Behaviour]) -> Iterator[tuple[str, Likeness]]:

@@ -68,3 +68,13 @@ def test_two_names_for_one_behaviour_are_both_reported():
 )
 def test_some_mistakes_show_whatever_is_computed(function, name):
     assert evident_mistake(behaviours(function), behaviours(share)) == name
+
+
+def test_infinity_in_a_long_result_does_not_hide_the_other_mistake():
+    def on(function):
+        with np.errstate(all="ignore"):
+            return [observe(function, (np.arange(start, 30.0),)) for start in (0, 1, 2)]
+
+    doubled = Suspect(frozenset(["doubled"]), on(lambda x: 2 / np.maximum(x, 1)).__getitem__)
+    fits = fitting_mistakes(on(lambda x: 2 / x), on(lambda x: 1 / np.maximum(x, 1)), [doubled], ())
+    assert fits == {frozenset(["doubled", "zero-division"])}
