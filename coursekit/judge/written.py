@@ -57,11 +57,11 @@ def _has_prose(cell: Cell, given: set[str]) -> bool:
 
 
 def may_hold_an_answer(file: File, sheet: Sheet) -> bool:
-    """A photo, a document or the LMS's online text, unless it came with the sheet."""
+    """A photo, a document or the LMS's online text, unless the sheet brings it or its code asks for it."""
     name = posixpath.basename(file.name)
     is_empty = file.is_whole and not re.sub(rb"<[^>]*>|\s", b"", file.data)
-    is_given = name in map(posixpath.basename, sheet.side_files.fixed)
-    return name.lower().endswith(DOCUMENTS) and not (is_empty or is_given)
+    is_the_sheets = name in map(posixpath.basename, sheet.side_files.fixed) or name in sheet.side_files.code
+    return name.lower().endswith(DOCUMENTS) and not (is_empty or is_the_sheets)
 
 
 def has_own_code(task: Task, cells: Sequence[Cell]) -> bool:
