@@ -24,7 +24,11 @@ SENTENCE_WORDS = 5  # more than a line with her name has
 def written_answer(task: Task, sheet: Sheet, cells: Sequence[Cell]) -> TaskResult:
     """Blank only if its cell is there and untouched, with nothing added around it and no prose elsewhere."""
     texts = (with_rule(cell.public, credit) for cell in sheet.cells for credit in CREDITS)
-    given = [*(written_lines(cell.public) for cell in sheet.cells), *map(written_lines, texts), set()]
+    given = [
+        *(written_lines(c.public) for c in (*sheet.cells, *sheet.around)),
+        *map(written_lines, texts),
+        set(),
+    ]
     others = {cell.grade_id for cell in sheet.cells if cell.is_solution or cell.has_points} - {task.name}
     own = [index for index, cell in enumerate(cells) if _is_copy(cell, task.cell)]
     touched = any(

@@ -53,7 +53,7 @@ class Finder:
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self.given = {_words(cell.public) for cell in sheet.cells}
+        self.given = {_words(cell.public) for cell in (*sheet.cells, *sheet.around)}
         self.tasks = {
             key: task
             for task in sheet.tasks

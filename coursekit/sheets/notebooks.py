@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,14 +33,18 @@ def marked(cells: Sequence[SheetCell], settings: NbgraderSettings) -> tuple[Shee
 
 def framed(course: Course, settings: NbgraderSettings, cells: Sequence[SheetCell]) -> tuple[SheetCell, ...]:
     """With those cells of nbgrader's header and footer that bear on a grade."""
+    header, footer = (
+        [cell for cell in part if cell.role != "text" and cell.source.strip()]
+        for part in header_and_footer(course, settings)
+    )
+    return (*header, *cells, *footer)
 
-    def part(name: str) -> list[SheetCell]:
+
+def header_and_footer(course: Course, settings: NbgraderSettings) -> Iterator[tuple[SheetCell, ...]]:
+    for name in (settings.header, settings.footer):
         if name and not (course.root / name).is_file():
             raise CourseError(f"there is no {name}, which nbgrader_config.py names as header or footer")
-        found = marked(read_cells(course.root / name), settings) if name else ()
-        return [cell for cell in found if cell.role != "text" and cell.source.strip()]
-
-    return (*part(settings.header), *cells, *part(settings.footer))
+        yield marked(read_cells(course.root / name), settings) if name else ()
 
 
 def qualified(notebook: str, grade_id: str) -> str:

@@ -17,7 +17,7 @@ from coursekit.errors import CourseError
 from coursekit.sheets.answers import ANSWERS_FILE, Answers, read_answers
 from coursekit.sheets.cells import SheetCell, headings
 from coursekit.sheets.credit import credit_for
-from coursekit.sheets.notebooks import framed, joined, own_cells
+from coursekit.sheets.notebooks import framed, header_and_footer, joined, own_cells
 from coursekit.sheets.settings import NbgraderSettings, nbgrader_settings
 from coursekit.sheets.side_files import SideFiles, side_files
 
@@ -81,6 +81,7 @@ class Sheet:
     has_answers_file: bool
     credit: Credit
     file_names: tuple[str, ...]  # of its notebooks
+    around: tuple[SheetCell, ...]  # all cells of nbgrader's header and footer
 
     @cached_property
     def setup(self) -> tuple[Statement, ...]:
@@ -192,6 +193,7 @@ def load_sheet(course: Course, name: str) -> Sheet:
         has_answers_file=path.with_name(ANSWERS_FILE).exists(),
         credit=credit_for(course, name),
         file_names=tuple(f"{stem}.ipynb" for stem in notebooks),
+        around=tuple(cell for part in header_and_footer(course, settings) for cell in part),
     )
 
 
