@@ -99,7 +99,7 @@ class _Sheet:
         """Stud.IP puts the files of namesakes together."""
         several = (s for s in self.folder.standings().values() if len(s.versions) > 1 and not s.removed)
         in_studip = (m for s in several for m in s.person.mentions if m.kind == "studip")
-        return {key for mention in in_studip for name in mention.names for key in name_keys(name)}
+        return {key for mention in in_studip for key in mention.name_keys}
 
     def _has_own(self, participant: Participant) -> bool:
         own = participant.standings.get(self.name)

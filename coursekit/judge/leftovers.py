@@ -46,7 +46,7 @@ def _may_be_ours(fault: Fault) -> bool:
 
 
 def _last_answer(attempt: Attempt) -> list[Statement]:
-    return [s for s in attempt.script.reached(attempt.faults) if s.binds & attempt.task.own_names][-1:]
+    return [s for s in attempt.script.statements if s.binds & attempt.task.own_names][-1:]
 
 
 def _texts(statements: Sequence[Statement]) -> list[str]:

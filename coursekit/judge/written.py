@@ -45,8 +45,8 @@ def written_answer(task: Task, sheet: Sheet, cells: Sequence[Cell]) -> TaskResul
     answers = {cell.grade_id for cell in sheet.cells if cell.is_solution}
     loose = (cell for cell in cells if cell.grade_id not in answers)
     given_lines = set[str]().union(*given)
-    added = added or any(_has_prose(cell, given_lines) for cell in loose)
-    blank = task.cell.is_solution and own and not touched and not added
+    is_untouched = task.cell.is_solution and own and not touched and not added
+    blank = is_untouched and not any(_has_prose(cell, given_lines) for cell in loose)
     return TaskResult(task.name, "blank" if blank else "manual")
 
 
@@ -63,9 +63,11 @@ def _has_prose(cell: Cell, given: set[str]) -> bool:
 def may_hold_an_answer(file: File, sheet: Sheet) -> bool:
     """A photo, a document or the LMS's online text, unless the sheet brings it or its code asks for it."""
     name = posixpath.basename(file.name)
+    if not name.lower().endswith(DOCUMENTS):
+        return False
     is_empty = file.is_whole and not re.sub(rb"<[^>]*>|\s", b"", file.data)
     is_the_sheets = name in map(posixpath.basename, sheet.side_files.fixed) or name in sheet.side_files.code
-    return name.lower().endswith(DOCUMENTS) and not (is_empty or is_the_sheets)
+    return not (is_empty or is_the_sheets)
 
 
 def has_own_code(task: Task, cells: Sequence[Cell]) -> bool:

@@ -179,8 +179,9 @@ def in_force(decisions: Iterable[Decision[Action]]) -> list[Decision[Action]]:
     undone: set[str] = set()
     kept, twins = [], set[Action]()
     for decision in sorted(decisions, key=_place, reverse=True):
+        if decision.id in undone and decision.is_taken_over:
+            twins.add(decision.action)
         if decision.step.id in undone or decision.id in undone:
-            twins |= {decision.action} if decision.is_taken_over and decision.id in undone else set()
             continue
         if isinstance(decision.action, Undo):
             undone.add(decision.action.of)

@@ -13,9 +13,9 @@ LATE = "late"  # the code of its questions
 
 def lateness(case: Case, version: Version | None, marked: Marked) -> tuple[Late | None, list[Question]]:
     """A team has the latest of its members' extensions, and the earliest of their times."""
-    if not version or any(copy.by_hand for copy in case.versions if copy.digest == version.digest):
+    copies = [copy for copy in case.versions if version and copy.digest == version.digest]
+    if not version or any(copy.by_hand for copy in copies):
         return None, []
-    copies = [copy for copy in case.versions if copy.digest == version.digest]
     time = min((copy.handed_in for copy in copies if copy.handed_in), default=None)
     extensions, questions = [], []
     for member in case.members:

@@ -59,7 +59,7 @@ class Directory:
         for line in lines:
             for word in line & self._by_word.keys():
                 yield from (key for words, key in self._by_word[word] if words <= line and not words <= own)
-            others = [word for word in line if word not in self._by_surname and word.isalpha()]
-            if line & surname and len(others) <= 1:  # such as "Gruppe"
+            others = (word for word in line if word not in self._by_surname and word.isalpha())
+            if line & surname and len([*others]) <= 1:  # such as "Gruppe"
                 holders = (self._by_surname.get(word, set()) for word in line - own)
                 yield from (key for keys in holders if len(keys) == 1 for key in keys)

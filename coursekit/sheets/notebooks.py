@@ -31,13 +31,12 @@ def marked(cells: Sequence[SheetCell], settings: NbgraderSettings) -> tuple[Shee
     return tuple(replace(cell, source=settings.with_usual_markers(cell.source)) for cell in cells)
 
 
-def framed(course: Course, settings: NbgraderSettings, cells: Sequence[SheetCell]) -> tuple[SheetCell, ...]:
+def framed(
+    header: Sequence[SheetCell], cells: Sequence[SheetCell], footer: Sequence[SheetCell]
+) -> tuple[SheetCell, ...]:
     """With those cells of nbgrader's header and footer that bear on a grade."""
-    header, footer = (
-        [cell for cell in part if cell.role != "text" and cell.source.strip()]
-        for part in header_and_footer(course, settings)
-    )
-    return (*header, *cells, *footer)
+    above, below = ([c for c in part if c.role != "text" and c.source.strip()] for part in (header, footer))
+    return (*above, *cells, *below)
 
 
 def header_and_footer(course: Course, settings: NbgraderSettings) -> Iterator[tuple[SheetCell, ...]]:

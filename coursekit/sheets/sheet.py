@@ -167,7 +167,8 @@ def load_sheet(course: Course, name: str) -> Sheet:
     where = course.shown(path.parent)
     for stem, own in notebooks.items():
         _validate(own, where + f"/{stem}.ipynb" * (len(notebooks) > 1))
-    cells = joined({stem: framed(course, settings, own) for stem, own in notebooks.items()})
+    header, footer = header_and_footer(course, settings)
+    cells = joined({stem: framed(header, own, footer) for stem, own in notebooks.items()})
     if not any(cell.has_points for cell in cells):
         raise CourseError(f"{where}: no cell has points; mark the test cells in nbgrader's toolbar")
     beside = side_files(path.parent, cells, settings)
@@ -193,7 +194,7 @@ def load_sheet(course: Course, name: str) -> Sheet:
         has_answers_file=path.with_name(ANSWERS_FILE).exists(),
         credit=credit_for(course, name),
         file_names=tuple(f"{stem}.ipynb" for stem in notebooks),
-        around=tuple(cell for part in header_and_footer(course, settings) for cell in part),
+        around=(*header, *footer),
     )
 
 
