@@ -6,6 +6,7 @@ course:
   privacy: ""      # link in the footer
   published: [blatt0, blatt1, blatt2, blatt3, blatt4, blatt5, blatt6, blatt7]  # what students can open
   practice: [blatt0]  # these give their whole verdict in the notebook, and never count
+  files: []        # further files that students get, such as solutions/blatt8/daten/*.csv
   credit: tutor    # partial credit, and a follow-on error costs once; or: all-or-nothing
   cpu_seconds: 5   # time limit per task
 

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, Literal, get_args
 
 import msgspec
@@ -12,6 +12,7 @@ import yaml
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from coursekit.errors import CourseError
+from coursekit.files import files_in
 from coursekit.validation import validated
 
 SETTINGS_FILE = "_config.yml"
@@ -32,6 +33,7 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True):
     privacy: Any = ""
     published: tuple[Any, ...] = ()
     practice: tuple[Any, ...] = ()
+    files: tuple[str, ...] = ()
     cpu_seconds: Annotated[float, msgspec.Meta(gt=0)] = 5.0
     credit: str = "all-or-nothing"  # what a course from before this setting gives
 
@@ -48,6 +50,13 @@ class Course:
     practice: tuple[str, ...]  # sheets that give their whole verdict in the notebook, and never count
     cpu_seconds: float
     credit: Credit
+    files: tuple[str, ...] = ()  # patterns of further files that students get
+
+    @cached_property
+    def listed_files(self) -> frozenset[Path]:
+        """The files that `files` names. A folder stands for all that is in it."""
+        matches = (match for pattern in self.files for match in self.root.glob(pattern))
+        return frozenset(path for match in matches for path in files_in(match))
 
     @property
     def site(self) -> Path:
@@ -186,7 +195,24 @@ def load_course(root: Path, with_book: bool = False) -> Course:
         practice=tuple(map(str, settings.practice)),
         cpu_seconds=settings.cpu_seconds,
         credit=credit_named(settings.credit, f"{SETTINGS_FILE}: `credit`"),
+        files=tuple(map(_pattern_inside, settings.files)),
     )
+
+
+def _pattern_inside(pattern: str) -> str:
+    """Return the pattern with forward slashes, and refuse one that leaves the course folder."""
+    path = PureWindowsPath(pattern)
+    if (
+        path.anchor
+        or not path.parts
+        or ".." in path.parts
+        or re.search(r"[^/]\*\*|\*\*[^/]", path.as_posix())
+    ):
+        raise CourseError(
+            f"{SETTINGS_FILE}: `files` takes paths from the course folder, "
+            f"such as solutions/blatt8/daten/*.csv, not `{pattern}`"
+        )
+    return path.as_posix()
 
 
 def _with_scheme(address: str) -> str:

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -28,9 +28,11 @@ from coursekit.book.trainer.notebook import trainer_stand_ins
 from coursekit.course import SETTINGS_FILE, Course, load_course
 from coursekit.errors import CourseError
 from coursekit.files import files_in
+from coursekit.named_files import named_files
 from coursekit.sheets.credit import SENTENCES, credit_for, stated_rule
 from coursekit.sheets.leaks import find_leaks
 from coursekit.sheets.practice import gives_verdict
+from coursekit.sheets.release import students_files
 
 ZIP_FILE = f"{NAME}.zip"
 ALREADY_UNPACKED = "*Sie lesen diese Seite gerade im Kurspaket, haben es also schon heruntergeladen.*"
@@ -161,7 +163,7 @@ def _write_downloads(app: Sphinx, error: Exception | None) -> None:
     for sheet in sheets:
         if stated_rule(course.exercise(sheet.name)) not in (None, credit_for(course, sheet.name)):
             logger.warning("exercises/%s states another rule of credit; run `course release`", sheet.name)
-    files = [path for sheet in sheets for path in files_in(course.exercise(sheet.name).parent)]
+    files = [path for sheet in sheets for path in students_files(course, sheet.name)]
     for leak in find_leaks(course, files):  # as after trying a solution out in exercises/
         logger.warning("exercises/: %s, so the site has no sheets; run `course release`", leak)
         files = []
@@ -172,11 +174,22 @@ def _write_downloads(app: Sphinx, error: Exception | None) -> None:
             )
             files = []
     _offers[app].write(Path(app.outdir), with_sheets=bool(files))
-    files += [
-        path for path in files_in(course.root / "chapters") if path.suffix not in app.config.source_suffix
-    ]
+    chapters = _plain_chapters(app, course, sheets)
+    files += _files_beside(chapters.values(), course, app.config.source_suffix)
     extras = {path.relative_to(course.root).as_posix(): path for path in files}
-    write_archive(Path(app.outdir, ZIP_FILE), _plain_chapters(app, course, sheets), extras)
+    write_archive(Path(app.outdir, ZIP_FILE), chapters, extras)
+
+
+def _files_beside(
+    chapters: Iterable[NotebookNode], course: Course, page_endings: Container[str]
+) -> list[Path]:
+    """Return the files in chapters/ that a page names or the lecturer lists."""
+    folder = course.root / "chapters"
+    beside = (path for path in files_in(folder) if path.suffix not in page_endings)
+    files = {path.relative_to(folder).as_posix(): path for path in beside}
+    text = "\n".join(cell.source for chapter in chapters for cell in chapter.cells)
+    listed = [name for name, path in files.items() if path in course.listed_files]
+    return [files[name] for name in named_files(files, text, listed)]
 
 
 def _plain_chapters(app: Sphinx, course: Course, sheets: list[Sheet]) -> dict[str, NotebookNode]:

@@ -11,6 +11,7 @@ from coursekit.collect.entries import CHECKPOINTS, Whole
 from coursekit.collect.notebook import Empty, read_cells
 from coursekit.collect.records import Cell, File, HandIn, Unreadable
 from coursekit.collect.unpack import Unpacker
+from coursekit.errors import listed
 
 Identify = Callable[[tuple[Cell, ...]], str | None]
 
@@ -138,7 +139,7 @@ def _doubts(chosen: Candidate, rivals: list[Candidate], faults: list[Unreadable]
     if versions := sorted(rival.name for rival in rivals if rival.content != content):
         what = "versions" if chosen.fit >= Fit.NAMED_AS_SHEET else "notebooks"
         yield (
-            f"several {what}: graded {chosen.name}, not {_some(versions)} "
+            f"several {what}: graded {chosen.name}, not {listed(versions, 3)} "
             "(rule: fewest unanswered tasks, then newest, then last by name)"
         )
     if _is_checkpoint(chosen.name):
@@ -146,7 +147,7 @@ def _doubts(chosen: Candidate, rivals: list[Candidate], faults: list[Unreadable]
     if any(cell.kind == "code" and "\ufffd" in cell.source for cell in chosen.cells):
         yield f"{chosen.name} was not saved as UTF-8, so the umlauts in its code are lost"
     if faults:
-        yield f"graded {chosen.name}, but {_some([fault.cause for fault in faults])}"
+        yield f"graded {chosen.name}, but {listed([fault.cause for fault in faults], 3)}"
 
 
 def _no_notebook(files: list[File]) -> Unreadable:
@@ -154,9 +155,5 @@ def _no_notebook(files: list[File]) -> Unreadable:
     for file in sorted(files, key=lambda file: (not file.data, file.name.endswith("onlinetext.html"))):
         if fault := formats.other_format(file):
             return fault
-    found = f"only {_some([file.name for file in files])}" if files else "the submission is empty"
+    found = f"only {listed([file.name for file in files], 3)}" if files else "the submission is empty"
     return Unreadable(f"no notebook: {found}", f"Ihre Abgabe enthält kein Notebook. {formats.ADVICE}")
-
-
-def _some(names: Sequence[str], shown: int = 3) -> str:
-    return ", ".join(names[:shown]) + (f" and {len(names) - shown} more" if len(names) > shown else "")

@@ -10,11 +10,11 @@ from coursekit.commands.batch import Batch
 from coursekit.commands.wrong_download import require_this_sheet
 from coursekit.copying import pairs_in
 from coursekit.course import Course, Credit
-from coursekit.errors import CourseError
+from coursekit.errors import CourseError, listed
 from coursekit.judge.grader import open_grader
 from coursekit.judge.submission import identifier
 from coursekit.lms import read_participants, read_worksheet
-from coursekit.publish.outputs import Publication, Publisher, listed
+from coursekit.publish.outputs import Publication, Publisher
 from coursekit.publish.summary import summary
 from coursekit.results.confirming import confirming, student_named
 from coursekit.results.decisions import Comment, Count, Points, last_words, of_kind

@@ -4,27 +4,19 @@ from pathlib import Path
 
 from coursekit.errors import CourseError
 from coursekit.files import template
+from coursekit.update.gitignore import admit_only_the_course
 from coursekit.update.shipped import SOURCES, files_of, save_base, snapshot
 
 PARTS = (*SOURCES, "exercises")
-GITIGNORE = """_build/
-.ipynb_checkpoints/
-
-# Students' work and grades are personal data.
-/results/
-/*.zip
-/*.csv
-"""
 
 
 def init(folder: Path) -> None:
     files = {folder / path: data for path, data in files_of(template(), PARTS).items()}
     if taken := [part for part in PARTS if (folder / part).exists() or (folder / part).is_symlink()]:
         raise CourseError(f"{folder / taken[0]} exists already, and `course init` never overwrites")
-    if not (folder / ".gitignore").exists():
-        files[folder / ".gitignore"] = GITIGNORE.encode()
     for path, data in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("xb") as file:
             file.write(data)
+    admit_only_the_course(folder)
     save_base(folder, snapshot(files_of(template())))

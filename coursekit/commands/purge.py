@@ -6,10 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from coursekit.course import Course
-from coursekit.errors import CourseError
+from coursekit.errors import CourseError, listed
 from coursekit.files import write_atomically
 from coursekit.publish.figures import FIGURES, figures_table
-from coursekit.publish.outputs import listed
 from coursekit.results.arrivals import Arrival, Listing
 from coursekit.results.folder import open_results
 from coursekit.results.journal import DECISIONS_FOLDER

@@ -7,7 +7,7 @@ from textwrap import indent
 from coursekit.course import Course
 from coursekit.errors import CourseError
 from coursekit.help.file import write_help
-from coursekit.sheets.lint import notes_on
+from coursekit.sheets.lint import notes_on, shipping_list
 from coursekit.sheets.release import release_sheet
 from coursekit.sheets.sheet import load_sheet
 
@@ -22,7 +22,10 @@ def release(course: Course, names: Sequence[str] = ()) -> None:
         try:
             for path in release_one(course, name):
                 print(path.relative_to(course.root))
-            for note in notes_on(course, load_sheet(course, name)):
+            sheet = load_sheet(course, name)
+            for line in shipping_list(sheet):
+                print(f"  {line}")
+            for note in notes_on(course, sheet):
                 print(f"  note: {note}")
         except CourseError as error:
             refused[name] = str(error)

@@ -8,12 +8,11 @@ from pathlib import Path
 from coursekit.admission import AdmissionList, Rule, admission_list, csv_file, workbook_file
 from coursekit.admission.by_hand import admit, excuse, participant_named
 from coursekit.course import Course
-from coursekit.errors import CourseError
+from coursekit.errors import CourseError, listed
 from coursekit.files import write_atomically
 from coursekit.lms.table import read_table
 from coursekit.lms.worksheet import has_work
 from coursekit.publish.figures import FIGURES
-from coursekit.publish.outputs import listed
 from coursekit.results.decisions import Admit, Excuse, last_words, of_kind
 from coursekit.results.folder import Results
 from coursekit.results.roster import row_key

@@ -12,6 +12,7 @@ from coursekit.commands.release import release
 from coursekit.course import Course, load_course
 from coursekit.errors import CourseError
 from coursekit.files import files_in, template, write_atomically
+from coursekit.update.gitignore import admit_only_the_course
 from coursekit.update.plan import Planner, Step
 from coursekit.update.report import shown
 from coursekit.update.shipped import OWN_FOLDER, files_of, load_base, save_base, sheet_of, snapshot
@@ -45,6 +46,8 @@ def update(
     save_base(
         course.root, kept | {path: ours[path] for path in ours if any(step.covers(path) for step in done)}
     )
+    if admit_only_the_course(course.root):
+        print(".gitignore: now admits only the course; add a line `!/NAME` for each further file of yours")
     _tell(course, steps, copies)
     if open_names := [*(step.name for step in steps if step.needs_her), *unreleased]:
         raise CourseError(f"the update is not finished; look at {', '.join(open_names)}")

@@ -127,7 +127,7 @@ def _linked(course: Course, content: dict[str, Any]) -> dict[str, Any]:
 def _sources(course: Course, sheet: Sheet) -> str:
     """Of all the code at once, so that it tells nothing about an answer."""
     answers = course.solution(sheet.name).with_name(ANSWERS_FILE)
-    files = [path for top in (answers, *sheet.files) for path in files_in(top)]
+    files = [*files_in(answers), *sheet.files.values()]
     code = [sheet.name in course.practice, *(cell.source for cell in sheet.cells if cell.kind == "code")]
     contents = (path.read_bytes().replace(b"\r\n", b"\n") for path in files)
     return hashlib.sha256(b"\0".join([repr(code).encode(), *contents])).hexdigest()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from coursekit.collect import Download
 from coursekit.course import SETTINGS_FILE
-from coursekit.errors import CourseError
+from coursekit.errors import CourseError, listed
 from coursekit.files import safe_name, write_atomically
 from coursekit.publish.feedback import FeedbackWriter
 from coursekit.publish.formgrader import prepare_folder
@@ -109,7 +109,3 @@ class Publisher:
         untimed = [student for student, v in versions if not (v.handed_in or v.by_hand or v.part_of)]
         if untimed and results.rules().deadline:
             yield f"no time of handing in is known, so the deadline does not apply to: {listed(untimed)}"
-
-
-def listed(names: Sequence[str], most: int = 20) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

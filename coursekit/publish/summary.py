@@ -4,8 +4,9 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from coursekit.errors import listed
 from coursekit.lms import upload_advice
-from coursekit.publish.outputs import Publication, listed
+from coursekit.publish.outputs import Publication
 from coursekit.publish.report import summarise_tasks
 from coursekit.results.folder import Results
 from coursekit.results.standing import Standing, points_text

@@ -31,7 +31,7 @@ def sheet_hash(course: Course, sheet: Sheet, credit: Credit, confined: bool) -> 
     graded = [cell for cell in sheet.cells if cell.role != "text"]
     versions = sys.version_info[:2], np.__version__
     settings = [course.cpu_seconds, credit, confined, versions, [task.answers for task in sheet.tasks]]
-    support = [path for top in sheet.files for path in files_in(top)]
+    support = sheet.files.values()
     program = [path for part in GRADING_CODE for path in files_in(PACKAGES / part)]
     return _hash(
         [

@@ -15,6 +15,8 @@ from coursekit.sheets.mistakes import COMMON, UNNAMED, KnownMistake
 from coursekit.validation import validated
 
 ANSWERS_FILE = "answers.toml"
+KEPT_MARKS_FILE = "kept-marks.json"
+LECTURERS_FILES = (ANSWERS_FILE, KEPT_MARKS_FILE)
 
 Edit = Mapping[str, str]  # old text and new
 

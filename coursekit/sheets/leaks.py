@@ -10,7 +10,7 @@ from pathlib import Path
 
 from coursekit.course import Course
 from coursekit.errors import CourseError
-from coursekit.sheets.answers import ANSWERS_FILE
+from coursekit.sheets.answers import LECTURERS_FILES
 from coursekit.sheets.cells import HIDDEN_TESTS, SOLUTION, SheetCell, read_cells
 from coursekit.sheets.notebooks import marked
 from coursekit.sheets.settings import nbgrader_settings
@@ -28,7 +28,7 @@ def find_leaks(course: Course, paths: Iterable[Path], sheets: Collection[str] | 
     secrets = _secrets(course, course.sheets if sheets is None else sheets)
     leaks = []
     for name, text in (found for path in paths for found in _texts(path)):
-        if name.endswith(ANSWERS_FILE):
+        if name.endswith(LECTURERS_FILES):
             leaks.append(f"{name} is the list of known answers")
         elif not re.search(r"(^|/)evalkit/", name):
             dense = _dense(text)

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from coursekit.course import CONFIG_FILE, Course
-from coursekit.errors import CourseError
+from coursekit.errors import CourseError, listed
 from coursekit.sheets.cells import HIDDEN_TESTS, SOLUTION, read_cells
 from coursekit.sheets.points import restated
 from coursekit.sheets.reading import is_taken_out, reading
 from coursekit.sheets.sheet import Sheet
-from coursekit.sheets.traces import secret_pictures
 
 
 def faults_in(course: Course, sheet: Sheet) -> list[str]:
@@ -17,7 +16,7 @@ def faults_in(course: Course, sheet: Sheet) -> list[str]:
 
 
 def notes_on(course: Course, sheet: Sheet) -> Iterator[str]:
-    """What its release does that she may not expect."""
+    """What its release does that the lecturer may not expect."""
     yield from course.left_out_of(sheet.name)
     yield from (f"{name} in {CONFIG_FILE} has no effect here" for name in sheet.nbgrader.unheeded)
     if edited := sheet.side_files.edited:
@@ -27,12 +26,19 @@ def notes_on(course: Course, sheet: Sheet) -> Iterator[str]:
         with suppress(CourseError):
             for line in (line for line in restated(read_cells(path)) if line.is_correction):
                 yield f"the cells' points count, so students read `{line.new}` for `{line.old}`"
-    public = "\n".join(cell.public for cell in sheet.cells)
-    secret = "\n".join(cell.secret for cell in sheet.cells if cell.kind == "code")
-    withheld = secret_pictures(sheet.cells, folder)
-    for path in sheet.files:
-        if path not in withheld and path.is_file() and path.name in secret and path.name not in public:
-            yield f"students get {path.name}, which only a solution or a hidden test names"
+
+
+def shipping_list(sheet: Sheet) -> Iterator[str]:
+    """Say which of the files beside the notebook students get, and which stay behind."""
+    files = sheet.side_files
+    for_grading = [name for name in files.left_behind if name in files.for_grading]
+    unused = [name for name in files.left_behind if name not in files.for_grading]
+    if files.shipped:
+        yield f"ships: {listed(files.shipped)}"
+    if for_grading:
+        yield f"stays behind, for grading only: {listed(for_grading)}"
+    if unused:
+        yield f"stays behind, since neither the sheet nor `course.files` names it: {listed(unused)}"
 
 
 def _stray_markers(sheet: Sheet) -> Iterator[str]:

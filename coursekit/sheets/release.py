@@ -8,14 +8,16 @@ from typing import Any
 from coursekit.course import CONFIG_FILE, SETTINGS_FILE, Course
 from coursekit.errors import CourseError
 from coursekit.files import files_in, write_atomically
-from coursekit.sheets.cells import SheetCell
+from coursekit.named_files import named_files
+from coursekit.sheets.answers import LECTURERS_FILES
+from coursekit.sheets.cells import SheetCell, read_cells
 from coursekit.sheets.credit import with_rule
 from coursekit.sheets.notebooks import own_cells
 from coursekit.sheets.practice import for_practice
-from coursekit.sheets.settings import release_config
+from coursekit.sheets.settings import nbgrader_settings, release_config
 from coursekit.sheets.sheet import Sheet, load_sheet
 from coursekit.sheets.side_files import holds_a_solution
-from coursekit.sheets.traces import remove_traces, secret_pictures
+from coursekit.sheets.traces import remove_traces
 from evalkit.selfcheck.recorded import ENDING
 
 # nbgrader's steps for `generate_assignment` after the header, without the one that needs a database.
@@ -58,11 +60,27 @@ def released_files(course: Course, name: str) -> dict[Path, bytes]:
         target.with_name(path.name): _students_notebook(course, sheet, path)
         for path in course.solutions(name)
     }
-    beside = {path for top in sheet.files for path in files_in(top)} - secret_pictures(sheet.cells, source)
-    files |= {target.parent / path.relative_to(source): path.read_bytes() for path in sorted(beside)}
-    for path in (path for path in sorted(beside) if holds_a_solution(path, sheet.nbgrader)):
-        files[target.parent / path.relative_to(source)] = _students_file(course, sheet, path)
+    for shipped in sheet.side_files.shipped:
+        path = source / shipped
+        is_edited = holds_a_solution(path, sheet.nbgrader)
+        files[target.parent / shipped] = (
+            _students_file(course, sheet, path) if is_edited else path.read_bytes()
+        )
     return files
+
+
+def students_files(course: Course, name: str) -> list[Path]:
+    """Return what students get of the released sheet's folder, into which other files may have strayed."""
+    folder = course.exercise(name).parent
+    notebooks = [path for path in course.exercises(name) if path.is_file()]
+    present = {
+        path.relative_to(folder).as_posix(): path for top in folder.iterdir() for path in files_in(top)
+    }
+    text = "\n".join(cell.source for path in notebooks for cell in read_cells(path))
+    listed = [each for each in present if course.folder(name) / each in course.listed_files]
+    listed += [f"{name}{ENDING}", *nbgrader_settings(course, name).not_overwritten]
+    named = named_files(present, text, listed) - {*LECTURERS_FILES}
+    return sorted([*notebooks, *(present[each] for each in named if not each.endswith(".ipynb"))])
 
 
 def _present(course: Course, name: str) -> dict[Path, bytes]:

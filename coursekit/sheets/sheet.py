@@ -94,8 +94,9 @@ class Sheet:
         return self.setup_cells[: len(list(top))]
 
     @property
-    def files(self) -> tuple[Path, ...]:
-        return self.side_files.tops
+    def files(self) -> dict[str, Path]:
+        """Those that lie beside the notebook while it is graded, by their path from it."""
+        return self.side_files.paths
 
     @property
     def notebooks(self) -> list[str]:
@@ -171,7 +172,7 @@ def load_sheet(course: Course, name: str) -> Sheet:
     cells = joined({stem: framed(header, own, footer) for stem, own in notebooks.items()})
     if not any(cell.has_points for cell in cells):
         raise CourseError(f"{where}: no cell has points; mark the test cells in nbgrader's toolbar")
-    beside = side_files(path.parent, cells, settings)
+    beside = side_files(path.parent, (*header, *cells, *footer), settings, course.listed_files)
     # No notebook may see another's names, and no given cell the lecturer's copy of a file that students edit.
     setup = set() if len(notebooks) > 1 or beside.edited else _setup_cells(cells)
     steps = _steps(cells, setup)

@@ -1,8 +1,8 @@
-"""The files beside a sheet's notebooks: which are released, and which of them students edit."""
+"""The files beside a sheet's notebooks: which ship, which serve grading, and which students edit."""
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cached_property
@@ -10,8 +10,9 @@ from itertools import groupby, takewhile
 from pathlib import Path
 
 from coursekit.code.statements import needed_for
-from coursekit.files import LITTER, SYSTEM_LITTER, files_in
-from coursekit.sheets.answers import ANSWERS_FILE
+from coursekit.files import SYSTEM_LITTER, files_in
+from coursekit.named_files import mentions, named_files
+from coursekit.sheets.answers import LECTURERS_FILES
 from coursekit.sheets.cells import SOLUTION, SheetCell
 from coursekit.sheets.settings import NbgraderSettings
 
@@ -21,18 +22,24 @@ ONLY_TO_READ = (".pdf", ".html", ".htm", ".doc", ".docx", ".odt")
 
 @dataclass(frozen=True)
 class SideFiles:
+    """The files of a sheet's folder, each by its path from there."""
+
     folder: Path
-    tops: tuple[Path, ...]  # files and folders
-    edited: tuple[str, ...]  # by their path in the folder; the student's copy counts
+    shipped: tuple[str, ...]  # students get these
+    for_grading: tuple[str, ...]  # the shipped ones, and those that only a solution or a hidden test reads
+    left_behind: tuple[str, ...]  # all that are not shipped
+    edited: tuple[str, ...]  # the student's copy of these counts
     code: str  # all of the sheet's
+
+    @cached_property
+    def paths(self) -> dict[str, Path]:
+        """The files that are there while the sheet is graded."""
+        return {name: self.folder / name for name in self.for_grading}
 
     @cached_property
     def fixed(self) -> dict[str, Path]:
         """The sheet's own copy of these counts, whatever a student hands in."""
-        found = {
-            path.relative_to(self.folder).as_posix(): path for top in self.tops for path in files_in(top)
-        }
-        return {name: path for name, path in found.items() if name not in self.edited}
+        return {name: path for name, path in self.paths.items() if name not in self.edited}
 
     @property
     def model(self) -> dict[str, bytes]:
@@ -62,22 +69,46 @@ class SideFiles:
         )
 
 
-def side_files(folder: Path, cells: Sequence[SheetCell], settings: NbgraderSettings) -> SideFiles:
-    """Not other notebooks, which may hold solutions."""
-    kept_back = ("*.ipynb", ANSWERS_FILE, ".ipynb_checkpoints", *settings.ignored)
+def side_files(
+    folder: Path, cells: Sequence[SheetCell], settings: NbgraderSettings, listed: Collection[Path] = ()
+) -> SideFiles:
+    """Sort the folder's files by who gets them. `listed` are the files of the setting `course.files`."""
+    files = _files_beside(folder, settings)
     code = "\n".join(cell.source for cell in cells if cell.kind == "code")
-    quoted = {*re.findall(r"""["'](?:\./)?([^"'/\s]+)(?=["'/])""", code)}  # such as a hidden folder of tests
-    beside = (
-        path
-        for path in folder.iterdir()
-        if not (SYSTEM_LITTER if path.name in quoted else LITTER).fullmatch(path.name)
+    not_overwritten = {*map(posixpath.normpath, settings.not_overwritten)}
+    chosen = {name for name, path in files.items() if path in listed} | not_overwritten
+    shipped = named_files(files, "\n".join(cell.public for cell in cells), chosen)
+    named = named_files(files, code, shipped)
+    for_grading = named | {name for name in files if _may_be_computed(name, code)}
+    edited = not_overwritten | {name for name in named if holds_a_solution(files[name], settings)}
+    edited = edited or named & {*_all_there_is_to_test(cells)}
+    return SideFiles(
+        folder,
+        shipped=tuple(sorted(shipped)),
+        for_grading=tuple(sorted(for_grading)),
+        left_behind=tuple(sorted(files.keys() - shipped)),
+        edited=tuple(sorted(edited)),
+        code=code,
     )
-    tops = tuple(sorted(path for path in beside if not any(fnmatch(path.name, each) for each in kept_back)))
-    files = {path.relative_to(folder).as_posix(): path for top in tops for path in files_in(top)}
-    edited = {*map(posixpath.normpath, settings.not_overwritten)}
-    edited |= {name for name, path in files.items() if holds_a_solution(path, settings)}
-    edited = edited or files.keys() & {*_all_there_is_to_test(cells)}
-    return SideFiles(folder, tops, tuple(sorted(edited)), code)
+
+
+def _files_beside(folder: Path, settings: NbgraderSettings) -> dict[str, Path]:
+    """All but the notebooks and the lecturer's own files, which never ship, whoever names them."""
+    kept_back = ("*.ipynb", *LECTURERS_FILES, ".ipynb_checkpoints", *settings.ignored)
+    found = {}
+    for top in folder.iterdir():
+        if SYSTEM_LITTER.fullmatch(top.name) or any(fnmatch(top.name, pattern) for pattern in kept_back):
+            continue
+        found |= {path.relative_to(folder).as_posix(): path for path in files_in(top)}
+    return found
+
+
+def _may_be_computed(name: str, code: str) -> bool:
+    """Return whether the code may put this path together, as from a folder's name or from an ending."""
+    if "/" in name:
+        return mentions(code, name.partition("/")[0])
+    ending = posixpath.splitext(name)[1]
+    return ending not in ("", ".py") and bool(re.search(rf"""[*}}sd"']{re.escape(ending)}["']""", code))
 
 
 def holds_a_solution(path: Path, settings: NbgraderSettings) -> bool:

@@ -58,8 +58,8 @@ def test_her_own_delimiters_keep_solutions_and_hidden_tests_secret(root, results
     ]
 
 
-def test_a_release_with_a_header_and_a_hidden_folder_is_up_to_date(root):
-    assert (root / "exercises/ps1/.expected/area.txt").is_file()
+def test_a_release_with_a_header_and_a_folder_for_its_hidden_tests_is_up_to_date(root):
+    assert not (root / "exercises/ps1/.expected").exists()
     assert not is_stale(load_course(root), "ps1")
 
 

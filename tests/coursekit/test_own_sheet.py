@@ -177,4 +177,4 @@ def test_a_release_is_the_same_each_time_and_holds_no_secret(tmp_path):
     first = release(course)[0].read_bytes()
     assert release(course)[0].read_bytes() == first
     assert b"2 * x" not in first
-    assert sorted(path.name for path in (tmp_path / "exercises/own").iterdir()) == ["own.ipynb", "values.txt"]
+    assert sorted(path.name for path in (tmp_path / "exercises/own").iterdir()) == ["own.ipynb"]

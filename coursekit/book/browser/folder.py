@@ -14,6 +14,7 @@ from coursekit.book.stored import EVALKIT
 from coursekit.contents import read_contents
 from coursekit.course import Course
 from coursekit.files import files_in
+from coursekit.sheets.release import students_files
 
 PAGE = Path(__file__).parents[1] / "static" / "browser"
 MORE_GERMAN = Path(__file__).with_name("german.txt")
@@ -45,7 +46,7 @@ def write_folder(folder: Path, course: Course, runtime: Runtime, titles: Mapping
 
 def _copy_sheet(course: Course, name: str, folder: Path) -> dict[str, Any]:
     notebook = course.exercise(name)
-    files = _copy(files_in(notebook.parent), notebook.parent, folder, f"files/exercises/{name}")
+    files = _copy(students_files(course, name), notebook.parent, folder, f"files/exercises/{name}")
     return {"name": name, "notebook": notebook.name, "practice": name in course.practice, "files": files}
 
 

@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from types import CodeType
@@ -18,7 +18,6 @@ PACKAGE_ROOT = Path(__file__).resolve().parents[3]
 # Needed to load libraries on some machines. Nothing else of the lecturer's environment is passed on.
 MACHINE_VARIABLES = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 NUMERIC_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
-CACHES = ("__pycache__", ".ipynb_checkpoints")
 START = "import sys; sys.path[:] = sys.argv[2:]; from coursekit.sandbox.guest.zygote import main; main()"
 
 
@@ -35,7 +34,7 @@ class Sandbox:
     def __init__(
         self,
         setup: Iterable[CodeType | None],
-        files: Iterable[Path],
+        files: Mapping[str, Path],
         absent: Collection[str],
         private: Iterable[Path],
         confined: bool,
@@ -43,7 +42,7 @@ class Sandbox:
     ) -> None:
         if confined and sys.platform != "linux":
             raise _refusal("that needs Linux")
-        self.files, self.withheld = list(files), kernel.withheld if kernel else ()
+        self.files, self.withheld = files, kernel.withheld if kernel else ()
         self.settings = {
             "setup": list(setup),
             "libraries": list(absent),
@@ -112,13 +111,12 @@ class Sandbox:
         shutil.rmtree(self.home, ignore_errors=True)
 
 
-def copy_files(files: Iterable[Path], folder: Path) -> None:
+def copy_files(files: Mapping[str, Path], folder: Path) -> None:
+    """Copy the files into the folder, each to the path by which it is keyed."""
     folder.mkdir(exist_ok=True)
-    for path in files:
-        if path.is_dir():  # compiled files could stand in for a withheld module
-            shutil.copytree(path, folder / path.name, ignore=shutil.ignore_patterns(*CACHES))
-        else:
-            shutil.copyfile(path, folder / path.name)
+    for name, path in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, folder / name)
 
 
 def _refusal(cause: str) -> CourseError:

@@ -51,8 +51,8 @@ def test_no_picture_output_or_metadata_of_a_solution_is_released(tmp_path, capsy
     assert attached == [[], ["die frage.png"], [], [], [], []]
     assert "GEHEIM" not in text and "kept" in text
     released = {path.name for path in files_in(tmp_path / "exercises")}
-    assert released == {"own.ipynb", "result.csv", "skizze.png", "values.txt"}
-    assert "students get result.csv, which only a solution" in capsys.readouterr().out
+    assert released == {"own.ipynb", "skizze.png"}
+    assert "for grading only: result.csv" in capsys.readouterr().out
     assert find_leaks(course, [tmp_path / "exercises"]) == []
 
     save(course.exercise("own"), notebook_of([pasted(markdown("As released earlier"), "a.png")]))
