@@ -11,7 +11,7 @@ from playwright.sync_api import Playwright, sync_playwright
 
 from coursekit.book.browser.folder import write_folder
 from coursekit.book.browser.runtime import provide_runtime
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from tools.plain_server import serving
 
 ROUNDS = 3

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from coursekit.commands.init import init
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from coursekit.sheets.sheet import load_sheet
 from tools.cohort import made_up_cohort
 

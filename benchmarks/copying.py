@@ -20,10 +20,10 @@ from typing import Any
 from disguises import renamed, reworked
 from made_up import Answer, side_by_side
 
-from coursekit.collect import Cell
-from coursekit.copying import Work, signs_of_copying, usual_code
-from coursekit.course import load_course
-from coursekit.results.records import Mistake, Result, TaskResult
+from coursekit.course.folder import load_course
+from coursekit.grader.judge.results import Mistake, Result, TaskResult
+from coursekit.grader.notebook.cells import Cell
+from coursekit.records.copying import Work, signs_of_copying, usual_code
 from coursekit.sheets.sheet import Sheet, load_sheet
 
 HERE = Path(__file__).parent

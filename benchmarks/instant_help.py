@@ -18,8 +18,8 @@ from made_up import Graded, Submissions, graded, side_by_side
 
 from coursekit.commands.init import init
 from coursekit.commands.release import release_one
-from coursekit.course import Course, load_course
-from coursekit.help.file import help_path
+from coursekit.course.folder import Course, load_course
+from coursekit.sheets.help.file import help_path
 from coursekit.sheets.sheet import load_sheet
 from evalkit.selfcheck.diagnosis import diagnose
 from evalkit.selfcheck.recorded import read_sheet

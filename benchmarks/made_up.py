@@ -9,9 +9,9 @@ from typing import Any
 
 from cohort import measure
 
-from coursekit.course import load_course
-from coursekit.results.folder import open_results
-from coursekit.results.records import TaskResult
+from coursekit.course.folder import load_course
+from coursekit.grader.judge.results import TaskResult
+from coursekit.records.folder import open_results
 from coursekit.sheets.mistakes import UNNAMED
 from tools.cohort import filled_in
 

@@ -25,7 +25,7 @@ from nbgrader.apps.api import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 from playwright.sync_api import Page, expect, sync_playwright
 
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from coursekit.sheets.sheet import load_sheet
 
 SMALL, LARGE = 200, 2000

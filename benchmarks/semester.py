@@ -15,7 +15,7 @@ from cohort import measure
 from killing import Killer, Page
 
 from coursekit.commands.init import init
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from tools.semester import SHEETS, Student, Week, write_semester
 
 TUTORS = ("Tina", "Theo")

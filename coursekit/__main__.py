@@ -1,5 +1,5 @@
 import sys
 
-from coursekit.cli import main
+from coursekit.commands.cli import main
 
 sys.exit(main())

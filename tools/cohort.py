@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from coursekit.course import Course, load_course
+from coursekit.course.folder import Course, load_course
 from coursekit.sheets.sheet import Sheet, load_sheet
 
 WORKSHEET_HEADER = [

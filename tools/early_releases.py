@@ -6,7 +6,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from coursekit.update.shipped import EARLY_RELEASES, SOURCES, Snapshot, files_of, packed, snapshot
+from coursekit.course.update.shipped import EARLY_RELEASES, SOURCES, Snapshot, files_of, packed, snapshot
 
 COMMITS = ("754a88e", "1af6044")  # later releases record their base, so this list is complete
 

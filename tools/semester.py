@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from itertools import product
 from pathlib import Path
 
-from coursekit.course import Course, load_course
+from coursekit.course.folder import Course, load_course
 from coursekit.sheets.sheet import Sheet, load_sheet
 from tools.cohort import WORKSHEET_HEADER, has_mistakes, made_up_cohort
 

@@ -15,7 +15,7 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
 from coursekit.book.search import GLOSSARY
-from coursekit.contents import Contents, chapter_number, read_contents
+from coursekit.course.contents import Contents, chapter_number, read_contents
 
 LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(<?([^\s:<>()#]+)\.(?:md|ipynb)(?:#[^\s>)]*)?>?\)")
 SOURCE_OF_A_TERM = re.compile(rf"(?<=[.?!]) {LINK.pattern}(?:\.|$)", re.MULTILINE)

@@ -6,8 +6,8 @@ from typing import Any
 from jupyter_book.sphinx import build_sphinx
 from sphinx.util.console import color_terminal, nocolor
 
-from coursekit.contents import CONTENTS_FILE, read_contents
-from coursekit.course import SETTINGS_FILE, Course
+from coursekit.course.contents import CONTENTS_FILE, read_contents
+from coursekit.course.folder import SETTINGS_FILE, Course
 from coursekit.errors import CourseError
 
 

@@ -25,7 +25,7 @@ from coursekit.book.elements import tag
 from coursekit.book.execution import executed
 from coursekit.book.plain import headings, markdown_notebook, plain_notebook
 from coursekit.book.trainer.notebook import trainer_stand_ins
-from coursekit.course import SETTINGS_FILE, Course, load_course
+from coursekit.course.folder import SETTINGS_FILE, Course, load_course
 from coursekit.errors import CourseError
 from coursekit.files import files_in
 from coursekit.named_files import named_files

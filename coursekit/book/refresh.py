@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 
 from coursekit.book.kernel import KERNELSPEC, prefer_own_kernel
 from coursekit.book.stored import NO_TENSORFLOW, STAMP, Outputs, read_chapter
-from coursekit.course import Course
+from coursekit.course.folder import Course
 from coursekit.errors import CourseError
 from coursekit.files import write_atomically
 

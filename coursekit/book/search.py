@@ -18,7 +18,7 @@ from sphinx.config import Config
 from sphinx.search.de import SearchGerman
 
 from coursekit.book.formula_text import formula_text
-from coursekit.contents import chapter_number
+from coursekit.course.contents import chapter_number
 
 HERE = Path(__file__).parent
 STEMMER = [

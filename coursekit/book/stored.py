@@ -20,9 +20,9 @@ import nbformat
 from nbformat import NotebookNode
 
 import evalkit
-from coursekit.code.statements import SKIP_TAG
 from coursekit.errors import CourseError
 from coursekit.files import files_in
+from coursekit.sheets.code.statements import SKIP_TAG
 
 EVALKIT = Path(evalkit.__file__).parent
 FOR_SHEETS = "selfcheck"  # the part of evalkit that the rest of it does not import

@@ -11,7 +11,7 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
-from coursekit.course import SETTINGS_FILE, load_course
+from coursekit.course.folder import SETTINGS_FILE, load_course
 
 HERE = Path(__file__).parent
 SPHINX_SETTINGS = {

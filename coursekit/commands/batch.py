@@ -7,22 +7,24 @@ from functools import partial
 
 from tqdm import tqdm
 
-from coursekit.collect import Cell, File, alternatives
 from coursekit.errors import CourseError
-from coursekit.judge.examination import PreparedSheet
-from coursekit.judge.grader import Grader
-from coursekit.judge.pool import Crash
-from coursekit.judge.submission import Identifier, grade_files
-from coursekit.results.arrivals import Arrival
-from coursekit.results.doubts import doubt
-from coursekit.results.fingerprint import submission_hash
-from coursekit.results.folder import Results
-from coursekit.results.intake import Intake
-from coursekit.results.marks import is_about_versions
-from coursekit.results.records import Result
-from coursekit.results.store import Record
-from coursekit.results.versions import OUR_FAULT
-from coursekit.sandbox.host.sandbox import Sandbox
+from coursekit.grader.doubts import doubt
+from coursekit.grader.judge.examination import PreparedSheet
+from coursekit.grader.judge.grader import Grader
+from coursekit.grader.judge.pool import Crash
+from coursekit.grader.judge.results import Result
+from coursekit.grader.judge.submission import Identifier, grade_files
+from coursekit.grader.notebook.cells import Cell
+from coursekit.grader.notebook.pick import alternatives
+from coursekit.grader.sandbox.host.sandbox import Sandbox
+from coursekit.lms.submissions import File
+from coursekit.records.arrivals import Arrival
+from coursekit.records.fingerprint import submission_hash
+from coursekit.records.folder import Results
+from coursekit.records.intake import Intake
+from coursekit.records.marks import is_about_versions
+from coursekit.records.store import Record
+from coursekit.records.versions import OUR_FAULT
 
 tqdm.monitor_interval = 0  # its thread would not survive the forks
 tqdm.set_lock(threading.RLock())  # its own would start a helper process, on macOS and from Python 3.14 on

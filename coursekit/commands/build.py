@@ -2,8 +2,8 @@
 
 from coursekit.book.build import build as build_site
 from coursekit.commands.release import release_one
-from coursekit.course import Course
-from coursekit.help.file import renew_links, revealed_values
+from coursekit.course.folder import Course
+from coursekit.sheets.help.file import renew_links, revealed_values
 from coursekit.sheets.practice import gives_verdict
 
 

@@ -5,24 +5,24 @@ from dataclasses import dataclass, field
 from functools import partial
 from textwrap import indent
 
-from coursekit.code.libraries import LIBRARIES
-from coursekit.collect import Cell
-from coursekit.course import Course
+from coursekit.course.folder import Course
 from coursekit.errors import CourseError
-from coursekit.faults import HANGS
-from coursekit.help.file import help_is_stale, lacks_help
-from coursekit.judge.examination import Examination, PreparedSheet
-from coursekit.judge.grader import Grader, absent_from, as_handed_in, open_grader
-from coursekit.judge.pool import Crash
-from coursekit.judge.work import in_sheets_terms
-from coursekit.mutation.advice import advice_on
-from coursekit.publish.feedback import FeedbackWriter
-from coursekit.results.grading import unmarked_standing
-from coursekit.results.records import Result, TaskResult
-from coursekit.sandbox.host.sandbox import Sandbox
-from coursekit.sandbox.jupyter import swap_randomness
+from coursekit.exports.feedback import FeedbackWriter
+from coursekit.grader.faults import HANGS
+from coursekit.grader.judge.examination import Examination, PreparedSheet
+from coursekit.grader.judge.grader import Grader, absent_from, as_handed_in, open_grader
+from coursekit.grader.judge.pool import Crash
+from coursekit.grader.judge.results import Result, TaskResult
+from coursekit.grader.mutation.advice import advice_on
+from coursekit.grader.notebook.cells import Cell
+from coursekit.grader.notebook.work import in_sheets_terms
+from coursekit.grader.sandbox.host.sandbox import Sandbox
+from coursekit.grader.sandbox.jupyter import swap_randomness
+from coursekit.records.grading import unmarked_standing
 from coursekit.sheets.answers import ANSWERS_FILE, KnownAnswer
 from coursekit.sheets.cells import read_cells
+from coursekit.sheets.code.libraries import LIBRARIES
+from coursekit.sheets.help.file import help_is_stale, lacks_help
 from coursekit.sheets.leaks import find_leaks
 from coursekit.sheets.lint import faults_in, notes_on
 from coursekit.sheets.release import is_stale

@@ -5,24 +5,25 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from coursekit.collect import Download, collect, pick_notebook
 from coursekit.commands.batch import Batch
 from coursekit.commands.wrong_download import require_this_sheet
-from coursekit.copying import pairs_in
-from coursekit.course import Course, Credit
+from coursekit.course.folder import Course, Credit
 from coursekit.errors import CourseError, listed
-from coursekit.judge.grader import open_grader
-from coursekit.judge.submission import identifier
+from coursekit.exports.outputs import Publication, Publisher
+from coursekit.exports.summary import summary
+from coursekit.grader.judge.grader import open_grader
+from coursekit.grader.judge.submission import identifier
+from coursekit.grader.notebook.pick import pick_notebook
 from coursekit.lms import read_participants, read_worksheet
-from coursekit.publish.outputs import Publication, Publisher
-from coursekit.publish.summary import summary
-from coursekit.results.confirming import confirming, student_named
-from coursekit.results.decisions import Comment, Count, Points, last_words, of_kind
-from coursekit.results.fingerprint import sheet_hash
-from coursekit.results.folder import Results, open_results, task_points
-from coursekit.results.intake import Intake
-from coursekit.results.standing import Standing
-from coursekit.results.store import FORMAT, Index, Store, only_grader, require_own_folder
+from coursekit.lms.download import Download, collect
+from coursekit.records.confirming import confirming, student_named
+from coursekit.records.copying import pairs_in
+from coursekit.records.decisions import Comment, Count, Points, last_words, of_kind
+from coursekit.records.fingerprint import sheet_hash
+from coursekit.records.folder import Results, open_results, task_points
+from coursekit.records.intake import Intake
+from coursekit.records.standing import Standing
+from coursekit.records.store import FORMAT, Index, Store, only_grader, require_own_folder
 from coursekit.sheets.sheet import Sheet, load_sheet
 
 

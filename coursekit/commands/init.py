@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from coursekit.course.update.gitignore import admit_only_the_course
+from coursekit.course.update.shipped import SOURCES, files_of, save_base, snapshot
 from coursekit.errors import CourseError
 from coursekit.files import template
-from coursekit.update.gitignore import admit_only_the_course
-from coursekit.update.shipped import SOURCES, files_of, save_base, snapshot
 
 PARTS = (*SOURCES, "exercises")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import yaml
 
 from coursekit.commands.release import release
-from coursekit.course import SETTINGS_FILE, Course
+from coursekit.course.folder import SETTINGS_FILE, Course
 from coursekit.errors import CourseError
 from coursekit.files import write_atomically
 from coursekit.sheets.answers import ANSWERS_FILE

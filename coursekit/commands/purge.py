@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from coursekit.course import Course
+from coursekit.course.folder import Course
 from coursekit.errors import CourseError, listed
+from coursekit.exports.figures import FIGURES, figures_table
 from coursekit.files import write_atomically
-from coursekit.publish.figures import FIGURES, figures_table
-from coursekit.results.arrivals import Arrival, Listing
-from coursekit.results.folder import open_results
-from coursekit.results.journal import DECISIONS_FOLDER
-from coursekit.results.lines import Lines, locked
-from coursekit.results.records import Result
-from coursekit.results.semester import folders_in
-from coursekit.results.store import OUTPUTS, STATE_FOLDER, Store, only_grader
+from coursekit.grader.judge.results import Result
+from coursekit.records.arrivals import Arrival, Listing
+from coursekit.records.folder import open_results
+from coursekit.records.journal import DECISIONS_FOLDER
+from coursekit.records.lines import Lines, locked
+from coursekit.records.semester import folders_in
+from coursekit.records.store import OUTPUTS, STATE_FOLDER, Store, only_grader
 
 WRITTEN = (*OUTPUTS, DECISIONS_FOLDER, "autograded", "feedback")
 LEFT_BY_A_KILL = (".*.partial", "gradebook.db-journal")

@@ -1,7 +1,7 @@
 """`course refresh`: runs the chapters and stores their outputs."""
 
 from coursekit.book.refresh import refresh as refresh_chapters
-from coursekit.course import Course
+from coursekit.course.folder import Course
 
 
 def refresh(course: Course) -> None:

@@ -5,9 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from coursekit.course import Course, load_course
+from coursekit.course.folder import Course, load_course
 from coursekit.errors import CourseError
-from coursekit.sandbox.host.sandbox import NUMERIC_ENVIRONMENT
+from coursekit.grader.sandbox.host.sandbox import NUMERIC_ENVIRONMENT
 
 
 def regrade_apart(course: Course, out: Path) -> None:

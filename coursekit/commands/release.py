@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from textwrap import indent
 
-from coursekit.course import Course
+from coursekit.course.folder import Course
 from coursekit.errors import CourseError
-from coursekit.help.file import write_help
+from coursekit.sheets.help.file import write_help
 from coursekit.sheets.lint import notes_on, shipping_list
 from coursekit.sheets.release import release_sheet
 from coursekit.sheets.sheet import load_sheet

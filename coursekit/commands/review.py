@@ -8,12 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from coursekit.commands.regrade import regrade_apart
-from coursekit.course import Course
+from coursekit.course.folder import Course
 from coursekit.errors import CourseError
-from coursekit.results.journal import login_name
-from coursekit.results.semester import open_all
-from coursekit.review.desk import Desk
-from coursekit.review.server import serving
+from coursekit.marking.desk import Desk
+from coursekit.marking.server import serving
+from coursekit.records.journal import login_name
+from coursekit.records.semester import open_all
 
 # A request waits this long for the thread that writes the outputs, after each of its system calls.
 SWITCH_SECONDS = 0.0002

@@ -5,19 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from coursekit.admission import AdmissionList, Rule, admission_list, csv_file, workbook_file
-from coursekit.admission.by_hand import admit, excuse, participant_named
-from coursekit.course import Course
+from coursekit.course.folder import Course
 from coursekit.errors import CourseError, listed
+from coursekit.exports.figures import FIGURES
 from coursekit.files import write_atomically
-from coursekit.lms.table import read_table
 from coursekit.lms.worksheet import has_work
-from coursekit.publish.figures import FIGURES
-from coursekit.results.decisions import Admit, Excuse, last_words, of_kind
-from coursekit.results.folder import Results
-from coursekit.results.roster import row_key
-from coursekit.results.semester import Participant, open_all
-from coursekit.results.store import STATE_FOLDER
+from coursekit.lms.worksheet_table import read_table
+from coursekit.records.admission import AdmissionList, Rule, admission_list, csv_file, workbook_file
+from coursekit.records.admission.by_hand import admit, excuse, participant_named
+from coursekit.records.decisions import Admit, Excuse, last_words, of_kind
+from coursekit.records.folder import Results
+from coursekit.records.roster import row_key
+from coursekit.records.semester import Participant, open_all
+from coursekit.records.store import STATE_FOLDER
 
 MAX_SHOWN = 15
 FORMATS = {".xlsx": workbook_file, ".csv": csv_file}

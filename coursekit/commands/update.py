@@ -9,13 +9,13 @@ from io import StringIO
 from pathlib import Path
 
 from coursekit.commands.release import release
-from coursekit.course import Course, load_course
+from coursekit.course.folder import Course, load_course
+from coursekit.course.update.gitignore import admit_only_the_course
+from coursekit.course.update.plan import Planner, Step
+from coursekit.course.update.report import shown
+from coursekit.course.update.shipped import OWN_FOLDER, files_of, load_base, save_base, sheet_of, snapshot
 from coursekit.errors import CourseError
 from coursekit.files import files_in, template, write_atomically
-from coursekit.update.gitignore import admit_only_the_course
-from coursekit.update.plan import Planner, Step
-from coursekit.update.report import shown
-from coursekit.update.shipped import OWN_FOLDER, files_of, load_base, save_base, sheet_of, snapshot
 
 CONFLICTS_FILE = f"{OWN_FOLDER}/conflicts.txt"
 SHOWN_CONFLICTS, SHOWN_LINES = 8, 6

@@ -4,10 +4,12 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from coursekit.collect import Download, Unreadable, pick_notebook
 from coursekit.errors import CourseError
-from coursekit.judge.submission import Identifier
-from coursekit.results.store import Store
+from coursekit.grader.judge.submission import Identifier
+from coursekit.grader.notebook.pick import pick_notebook
+from coursekit.lms.download import Download
+from coursekit.lms.submissions import Unreadable
+from coursekit.records.store import Store
 from coursekit.sheets.sheet import Sheet
 
 SAMPLE = 15  # submissions that tell which sheet a download is for

@@ -1,4 +1,4 @@
-"""The grader's last station: what goes back into the LMS."""
+"""Moodle, ILIAS and Stud.IP: their downloads and tables, and what goes back into them."""
 
 from coursekit.lms.matching import is_anonymous
 from coursekit.lms.participants import read_participants

@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NoReturn
 
-from coursekit.collect import Submission
 from coursekit.errors import CourseError
-from coursekit.lms.table import Row, Table
-from coursekit.tables import refuse_garbled
+from coursekit.lms.submissions import Submission
+from coursekit.lms.tables import refuse_garbled
+from coursekit.lms.worksheet_table import Row, Table
 
 _ANONYMOUS = re.compile(r"(participant|teilnehme[a-z]*)[0-9]*$")  # blind marking
 

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from coursekit import tables
-from coursekit.collect import Participant, name_keys
 from coursekit.errors import CourseError
+from coursekit.lms import tables
+from coursekit.lms.names import name_keys
+from coursekit.lms.submissions import Participant
 
 # A column's titles, in lower case and without all but letters. An earlier pattern is the better fit.
 _TITLES = {

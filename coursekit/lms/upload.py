@@ -2,7 +2,7 @@
 
 import re
 
-from coursekit.collect import Download
+from coursekit.lms.download import Download
 
 PAGE = "feedback.html"
 

@@ -13,13 +13,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from coursekit.collect import Download, Participant, Submission
-from coursekit.dates import parse_time
 from coursekit.errors import CourseError
+from coursekit.lms.dates import parse_time
+from coursekit.lms.download import Download
 from coursekit.lms.matching import is_renamed, match_rows
 from coursekit.lms.participants import Columns
 from coursekit.lms.spreadsheet import as_text
-from coursekit.lms.table import COLUMNS, Row, Table, parse_number, read_table
+from coursekit.lms.submissions import Participant, Submission
+from coursekit.lms.worksheet_table import COLUMNS, Row, Table, parse_number, read_table
 
 # The frame tells a comment of an earlier run, which is replaced, from the lecturer's own, which stays.
 _COMMENT = "Auswertung: {} (automatisch erstellt)"

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from coursekit.course import CONFIG_FILE, Course, nbgrader_config
+from coursekit.course.folder import CONFIG_FILE, Course, nbgrader_config
 from coursekit.errors import CourseError
 from coursekit.files import files_in, write_atomically
 from coursekit.sheets.cells import SheetCell

@@ -8,7 +8,7 @@ import builtins
 import sys
 from collections.abc import Iterable, Iterator
 
-from coursekit.code.statements import Statement, needed_for
+from coursekit.sheets.code.statements import Statement, needed_for
 from coursekit.sheets.sheet import Sheet, Step
 
 # What computes from its arguments alone. Of two entries that fit a dotted name, the longer counts.

@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from coursekit.code.statements import SKIP_TAG, Statement, split_cell
 from coursekit.errors import CourseError
+from coursekit.sheets.code.statements import SKIP_TAG, Statement, split_cell
 
 Role = Literal["text", "given", "answer", "test", "manual"]
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from coursekit.course import Course, Credit
+from coursekit.course.folder import Course, Credit
 from coursekit.sheets.answers import ANSWERS_FILE
 from coursekit.sheets.cells import read_cells
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from coursekit.course import Course
+from coursekit.course.folder import Course
 from coursekit.errors import CourseError
 from coursekit.sheets.answers import LECTURERS_FILES
 from coursekit.sheets.cells import HIDDEN_TESTS, SOLUTION, SheetCell, read_cells

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from coursekit.course import CONFIG_FILE, Course
+from coursekit.course.folder import CONFIG_FILE, Course
 from coursekit.errors import CourseError, listed
 from coursekit.sheets.cells import HIDDEN_TESTS, SOLUTION, read_cells
 from coursekit.sheets.points import restated

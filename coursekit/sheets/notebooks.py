@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from coursekit.course import Course
+from coursekit.course.folder import Course
 from coursekit.errors import CourseError
 from coursekit.sheets.autotests import with_autotests
 from coursekit.sheets.cells import SheetCell, read_cells

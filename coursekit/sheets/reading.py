@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cache
 
-from coursekit.contents import chapter_number, file_of, read_contents
-from coursekit.course import Course
+from coursekit.course.contents import chapter_number, file_of, read_contents
+from coursekit.course.folder import Course
 from coursekit.errors import CourseError
 from coursekit.sheets.cells import headings, read_cells
 

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from coursekit.course import CONFIG_FILE, SETTINGS_FILE, Course
+from coursekit.course.folder import CONFIG_FILE, SETTINGS_FILE, Course
 from coursekit.errors import CourseError
 from coursekit.files import files_in, write_atomically
 from coursekit.named_files import named_files

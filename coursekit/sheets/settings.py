@@ -5,7 +5,7 @@ from typing import Any
 
 from traitlets.config.loader import Config, LazyConfigValue
 
-from coursekit.course import Course, nbgrader_config
+from coursekit.course.folder import Course, nbgrader_config
 from coursekit.sheets.cells import HIDDEN_TESTS, MARK_SCHEME, SOLUTION
 
 LONGEST_CELL = 600.0  # seconds, where nbgrader is told to wait for ever

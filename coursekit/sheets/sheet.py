@@ -9,13 +9,13 @@ from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 
-from coursekit.code.scripts import Frame
-from coursekit.code.statements import Statement, needed_for, split_cell
-from coursekit.code.stubs import code_lines
-from coursekit.course import Course, Credit
+from coursekit.course.folder import Course, Credit
 from coursekit.errors import CourseError
 from coursekit.sheets.answers import ANSWERS_FILE, Answers, read_answers
 from coursekit.sheets.cells import SheetCell, headings
+from coursekit.sheets.code.scripts import Frame
+from coursekit.sheets.code.statements import Statement, needed_for, split_cell
+from coursekit.sheets.code.stubs import code_lines
 from coursekit.sheets.credit import credit_for
 from coursekit.sheets.notebooks import framed, header_and_footer, joined, own_cells
 from coursekit.sheets.settings import NbgraderSettings, nbgrader_settings

@@ -9,11 +9,11 @@ from functools import cached_property
 from itertools import groupby, takewhile
 from pathlib import Path
 
-from coursekit.code.statements import needed_for
 from coursekit.files import SYSTEM_LITTER, files_in
 from coursekit.named_files import mentions, named_files
 from coursekit.sheets.answers import LECTURERS_FILES
 from coursekit.sheets.cells import SOLUTION, SheetCell
+from coursekit.sheets.code.statements import needed_for
 from coursekit.sheets.settings import NbgraderSettings
 
 TEXT_SIZE = 2**20  # a larger file is data, and is not searched for a solution
@@ -95,7 +95,7 @@ def side_files(
 def _files_beside(folder: Path, settings: NbgraderSettings) -> dict[str, Path]:
     """All but the notebooks and the lecturer's own files, which never ship, whoever names them."""
     kept_back = ("*.ipynb", *LECTURERS_FILES, ".ipynb_checkpoints", *settings.ignored)
-    found = {}
+    found: dict[str, Path] = {}
     for top in folder.iterdir():
         if SYSTEM_LITTER.fullmatch(top.name) or any(fnmatch(top.name, pattern) for pattern in kept_back):
             continue

@@ -24,7 +24,8 @@ CHAPTERS = [page for page in PAGES if re.search(r"/\d\d-", page)]
 
 def run_python(statements, folder, **options):
     """Runs statements that see `course` and `Path` in a new process, since Sphinx keeps global state."""
-    start = "from pathlib import Path; from coursekit.course import load_course; course = load_course(Path())"
+    start = "from pathlib import Path; from coursekit.course.folder import load_course"
+    start += "; course = load_course(Path())"
     command = [sys.executable, "-c", f"{start}; {statements}"]
     return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", **options)
 

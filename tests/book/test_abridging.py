@@ -9,8 +9,8 @@ import pytest
 
 from coursekit.book.abridging import abridged
 from coursekit.commands.init import init
-from coursekit.contents import read_contents
-from coursekit.course import load_course
+from coursekit.course.contents import read_contents
+from coursekit.course.folder import load_course
 from coursekit.errors import CourseError
 from coursekit.sheets.lint import faults_in
 from coursekit.sheets.reading import reading

@@ -13,7 +13,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from coursekit.book.plain import headings
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from tests.book.links import dead_links_of_zip
 from tests.book.support import PAGES, ROOT, code, read_html, write_notebook
 

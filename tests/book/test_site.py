@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from coursekit.sheets.leaks import find_leaks
 from tests.book.links import dead_links_of_site, local_file
 from tests.book.support import CHAPTERS, LAPTOP, PAGES, PHONE, ROOT, Visit, read_html

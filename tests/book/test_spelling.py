@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from tests.book.support import PAGES, ROOT, read_html
 
 COURSE = load_course(ROOT)

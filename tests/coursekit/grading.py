@@ -10,7 +10,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from coursekit.sheets.sheet import load_sheet
 from tools.cohort import filled_in
 

@@ -3,7 +3,7 @@
 import copy
 import shutil
 
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from tests.coursekit.grading import ROOT, answer, graded, notebook_of, save
 
 

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from coursekit.collect import Cell
-from coursekit.copying import Work, signs_of_copying, usual_code
-from coursekit.copying.shapes import lines_of
-from coursekit.course import load_course
-from coursekit.results.records import Example, Mistake, Result, TaskResult
+from coursekit.course.folder import load_course
+from coursekit.grader.judge.results import Example, Mistake, Result, TaskResult
+from coursekit.grader.notebook.cells import Cell
+from coursekit.records.copying import Work, signs_of_copying, usual_code
+from coursekit.records.copying.shapes import lines_of
 from coursekit.sheets.sheet import load_sheet
 
 ODD = """def count_outcomes(y_true, y_pred):

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from coursekit.dates import parse_time
+from coursekit.lms.dates import parse_time
 
 
 @pytest.mark.parametrize(

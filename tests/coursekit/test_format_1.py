@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from coursekit.sheets.credit import SENTENCES
 from coursekit.sheets.release import is_stale
 from tests.coursekit.grading import Results, assert_refused, built_on_task_1, grade, run, save, solved

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from coursekit.commands.release import release
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from coursekit.errors import CourseError
 from coursekit.sheets.leaks import find_leaks
 from coursekit.sheets.release import is_stale

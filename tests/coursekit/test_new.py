@@ -6,7 +6,7 @@ import pytest
 
 from coursekit.commands.check import check_sheet
 from coursekit.commands.new import new
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from coursekit.errors import CourseError
 from coursekit.sheets.credit import SENTENCES
 from coursekit.sheets.sheet import load_sheet

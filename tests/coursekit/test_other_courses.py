@@ -10,7 +10,7 @@ import pytest
 
 from coursekit.commands.check import check_course, check_sheet
 from coursekit.commands.release import release
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from coursekit.errors import CourseError
 from coursekit.sheets.sheet import load_sheet
 from tests.coursekit.grading import (

@@ -3,7 +3,7 @@
 import pytest
 
 from coursekit.commands.check import check_sheet
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from coursekit.sheets.release import release
 from tests.coursekit.grading import cell_named, code, grade, graded, markdown, notebook_of, save
 from tests.coursekit.own_sheet import DOUBLE, TEST, own_course, solution

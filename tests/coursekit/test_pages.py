@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
+from coursekit.exports.report import distribution
 from coursekit.files import safe_name
-from coursekit.publish.report import distribution
 from coursekit.sheets.leaks import find_leaks
 from tests.book.support import PHONE
 from tests.coursekit.grading import ANSWERS, ROOT, grade, make_course, solved

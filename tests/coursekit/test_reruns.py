@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from coursekit import cli
+from coursekit.commands import cli
 from tests.coursekit.grading import COMMAND, assert_refused, cell_named, grade, make_course, run, save, solved
 
 WRONG = "def accuracy(y_true, y_pred):\n    return 0.5"

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from coursekit.course import load_course
-from coursekit.publish.gradebook import SCHEMA
+from coursekit.course.folder import load_course
+from coursekit.exports.gradebook import SCHEMA
 from coursekit.sheets.sheet import load_sheet
 from tests.coursekit.grading import ROOT, grade, make_course, solved
 from tools.cohort import filled_in

@@ -2,7 +2,7 @@
 
 import pytest
 
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from coursekit.sheets.credit import SENTENCES
 from coursekit.sheets.leaks import find_leaks
 from tests.coursekit.grading import ANSWERS, ROOT, built_on_task_1, grade, make_course, solved, with_cells

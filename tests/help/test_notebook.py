@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from evalkit.selfcheck import diagnosis
 from tests.coursekit.grading import ROOT
 from tests.help.student import student_at

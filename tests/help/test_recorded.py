@@ -18,14 +18,14 @@ from hypothesis import strategies as st
 from coursekit.commands import build as build_command
 from coursekit.commands.check import check_sheet
 from coursekit.commands.release import release_one
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from coursekit.errors import CourseError
-from coursekit.help import recording
-from coursekit.help.file import help_is_stale, help_path
-from coursekit.judge import catalogue
-from coursekit.judge.model import ModelRun
+from coursekit.grader.judge import catalogue
+from coursekit.grader.judge.model import ModelRun
 from coursekit.sheets.answers import Answers
 from coursekit.sheets.cells import read_cells
+from coursekit.sheets.help import recording
+from coursekit.sheets.help.file import help_is_stale, help_path
 from coursekit.sheets.sheet import load_sheet
 from evalkit.selfcheck.message import MAX_LINES
 from evalkit.selfcheck.observe import as_code, observe
@@ -235,7 +235,7 @@ def test_windows_still_releases_and_builds_but_records_nothing(own, monkeypatch,
     imports = "from coursekit.commands import build, init, new, release, update"
     modules = subprocess.check_output([sys.executable, "-c", f"{imports}; import sys; print(*sys.modules)"])
     assert not re.findall(rb"coursekit\.(?:judge|results|sandbox\.host)\S*", modules)
-    monkeypatch.setattr("coursekit.help.file.sys", SimpleNamespace(platform="win32"))
-    monkeypatch.setattr("coursekit.help.file.wants_help", lambda *_: True)
+    monkeypatch.setattr("coursekit.sheets.help.file.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("coursekit.sheets.help.file.wants_help", lambda *_: True)
     assert release_one(own(practice=""), "own")
     assert "released without instant help" in capsys.readouterr().out

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from coursekit.sheets.leaks import find_leaks
 from coursekit.sheets.release import is_stale
 from coursekit.sheets.sheet import load_sheet

@@ -11,8 +11,8 @@ from urllib.parse import quote
 from coursekit.book.archive import write_zip
 from coursekit.book.browser.runtime import Runtime
 from coursekit.book.stored import EVALKIT
-from coursekit.contents import read_contents
-from coursekit.course import Course
+from coursekit.course.contents import read_contents
+from coursekit.course.folder import Course
 from coursekit.files import files_in
 from coursekit.sheets.release import students_files
 

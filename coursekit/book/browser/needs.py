@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 
 from coursekit.book.stored import EVALKIT
-from coursekit.code.statements import split_cell
-from coursekit.course import Course
+from coursekit.course.folder import Course
 from coursekit.files import files_in
 from coursekit.sheets.cells import read_cells
+from coursekit.sheets.code.statements import split_cell
 
 DRAWING_MAGIC = re.compile(r"^\s*%(?:matplotlib|pylab)\b", re.MULTILINE)
 EXTENSION_MAGIC = re.compile(r"^\s*%load_ext\s+(?!autoreload)(\w+)", re.MULTILINE)

@@ -14,7 +14,7 @@ from coursekit.book.browser.fetch import Unavailable
 from coursekit.book.browser.folder import write_folder
 from coursekit.book.browser.needs import lacking
 from coursekit.book.browser.runtime import Runtime, provide_runtime
-from coursekit.course import Course
+from coursekit.course.folder import Course
 
 FOLDER = "browser"
 SWITCH = "COURSE_BROWSER"

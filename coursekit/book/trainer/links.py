@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from sphinx.environment import BuildEnvironment
 
-from coursekit.book.trainer.tasks import Section
+from coursekit.exams.tasks import Section
 
 
 @dataclass(frozen=True)

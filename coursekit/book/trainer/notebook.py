@@ -5,12 +5,12 @@ from pathlib import PurePosixPath
 
 from sphinx.environment import BuildEnvironment
 
-from coursekit.book.trainer.exam import MINUTES, exam_kinds
-from coursekit.book.trainer.kinds import KINDS
 from coursekit.book.trainer.links import find_link
-from coursekit.book.trainer.notation import paragraphs
-from coursekit.book.trainer.solution import lettered, worked_solution
-from coursekit.book.trainer.tasks import Kind, Task
+from coursekit.exams.exam import MINUTES, exam_kinds
+from coursekit.exams.kinds import KINDS
+from coursekit.exams.notation import paragraphs
+from coursekit.exams.solution import lettered, worked_solution
+from coursekit.exams.tasks import Kind, Task
 
 PRACTICE = (
     "*Hier im Kurspaket steht von jeder Art eine Aufgabe. Auf der Website des Buchs bekommen Sie wechselnde "

@@ -11,7 +11,7 @@ from sphinx.util.fileutil import copy_asset
 
 from coursekit.book.trainer.links import find_link
 from coursekit.book.trainer.payload import packed, payload
-from coursekit.book.trainer.tasks import Section
+from coursekit.exams.tasks import Section
 
 HERE = Path(__file__).parent
 ASSETS = HERE.parent / "static" / "trainer"

@@ -11,10 +11,10 @@ from typing import Any
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from coursekit.book.trainer.exam import MINUTES, exam_kinds
-from coursekit.book.trainer.kinds import KINDS
-from coursekit.book.trainer.solution import lettered, worked_solution
-from coursekit.book.trainer.tasks import Section, Task
+from coursekit.exams.exam import MINUTES, exam_kinds
+from coursekit.exams.kinds import KINDS
+from coursekit.exams.solution import lettered, worked_solution
+from coursekit.exams.tasks import Section, Task
 
 VARIANTS = 50
 MARKDOWN = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin)

@@ -9,7 +9,7 @@ import pytest
 from coursekit.book.browser.needs import lacking
 from coursekit.book.browser.offer import Offer
 from coursekit.book.browser.runtime import provide_runtime
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from tests.book.support import ROOT, code, read_html, write_notebook
 
 MODULES = frozenset({*sys.stdlib_module_names, "numpy"})

@@ -2,7 +2,7 @@
 
 import nbformat
 
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from coursekit.sheets.sheet import load_sheet
 from tests.book.browser.student import cell_with, download, press, run_new_cell, sees, write
 from tests.coursekit.grading import grade

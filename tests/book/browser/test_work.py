@@ -5,7 +5,7 @@ from pathlib import Path
 
 from coursekit.book.browser.folder import write_folder
 from coursekit.book.browser.runtime import provide_runtime
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from tests.book.browser.student import cell_with, downloaded_text, press, sees, upload, write
 from tests.coursekit.grading import cell_named, solved
 

@@ -13,8 +13,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from coursekit.book.trainer.kinds import KINDS
 from coursekit.book.trainer.page import ASSETS
+from coursekit.exams.kinds import KINDS
 from tests.book.support import PHONE, ROOT, Visit, read_html, run_python
 
 PAGE = "chapters/klausurtraining.html"

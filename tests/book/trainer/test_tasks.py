@@ -8,12 +8,12 @@ from itertools import islice, pairwise
 import pytest
 from bs4 import BeautifulSoup
 
-from coursekit.book.trainer.exam import exam_kinds
-from coursekit.book.trainer.kinds import KINDS
-from coursekit.book.trainer.notation import figure
 from coursekit.book.trainer.payload import MARKDOWN, VARIANTS
-from coursekit.book.trainer.solution import worked_solution
-from coursekit.book.trainer.tasks import Kind, Section, Task, Unsuitable, share
+from coursekit.exams.exam import exam_kinds
+from coursekit.exams.kinds import KINDS
+from coursekit.exams.notation import figure
+from coursekit.exams.solution import worked_solution
+from coursekit.exams.tasks import Kind, Section, Task, Unsuitable, share
 from tests.book.test_spelling import misspelt, prose
 from tests.book.trainer import solvers
 

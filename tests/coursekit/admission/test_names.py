@@ -1,4 +1,4 @@
-from coursekit.results.identity import Mention, people_of
+from coursekit.records.identity import Mention, people_of
 
 
 def test_a_middle_name_raises_a_question_even_between_common_names():

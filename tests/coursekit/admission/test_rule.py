@@ -4,9 +4,9 @@ from itertools import product
 
 import pytest
 
-from coursekit.admission import Rule, parse_percent, rule_from
-from coursekit.admission.rule import EXCUSED, Outcome, exact
 from coursekit.errors import CourseError
+from coursekit.records.admission import Rule, parse_percent, rule_from
+from coursekit.records.admission.rule import EXCUSED, Outcome, exact
 
 
 def sheet(*points, most=10):

@@ -3,13 +3,13 @@ import shutil
 import openpyxl
 import pytest
 
-from coursekit.cli import main
-from coursekit.course import load_course
-from coursekit.results.decisions import Admit, Count, Excuse, Group, Remove, Same
-from coursekit.results.folder import open_results
+from coursekit.commands.cli import main
+from coursekit.course.folder import load_course
+from coursekit.records.decisions import Admit, Count, Excuse, Group, Remove, Same
+from coursekit.records.folder import open_results
 from tests.coursekit.grading import save
 from tests.coursekit.lms.made_up_lms import grade_moodle, grade_zip, read_csv, row, tiny_course, work
-from tests.coursekit.review.cohort import Marker
+from tests.coursekit.marking.cohort import Marker
 
 BROKEN = "broken"
 FORMULA = "=1+1 Zett"

@@ -5,10 +5,10 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from coursekit.code.mends import is_typo, mended
-from coursekit.code.mutants import mutants
-from coursekit.code.statements import split_cell
-from coursekit.faults import Fault
+from coursekit.grader.faults import Fault
+from coursekit.sheets.code.mends import is_typo, mended
+from coursekit.sheets.code.mutants import mutants
+from coursekit.sheets.code.statements import split_cell
 
 INPUTS = [
     (np.array(x), t)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from coursekit.code.scripts import Frame, Notebook
-from coursekit.code.statements import split_cell
-from coursekit.code.stubs import is_stub
+from coursekit.sheets.code.scripts import Frame, Notebook
+from coursekit.sheets.code.statements import split_cell
+from coursekit.sheets.code.stubs import is_stub
 
 FRAME = Frame(
     split_cell("data = [1, 2]"),

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coursekit.faults import Fault
-from coursekit.judge.decide import RULES, decide
-from coursekit.judge.evidence import Assessment, Evidence
-from coursekit.judge.explain import explain
-from coursekit.results.doubts import doubt
-from coursekit.results.records import Example, Mistake
+from coursekit.grader.doubts import doubt
+from coursekit.grader.faults import Fault
+from coursekit.grader.judge.decide import RULES, decide
+from coursekit.grader.judge.evidence import Assessment, Evidence
+from coursekit.grader.judge.explain import explain
+from coursekit.grader.judge.results import Example, Mistake
 from coursekit.sheets.mistakes import in_halves, share_left
 
 KERNEL, NO_ANSWER = doubt("kernel"), doubt("no-answer", "x")

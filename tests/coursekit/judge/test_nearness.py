@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from coursekit.judge.nearness import Sample, nearness, nearness_by_properties
+from coursekit.grader.judge.nearness import Sample, nearness, nearness_by_properties
 from evalkit.selfcheck.observe import Behaviour, Finding, observe
 
 # Half are edge cases, which a constant passes.

@@ -5,8 +5,8 @@ import io
 import json
 import shutil
 
-from tests.coursekit.collect.made_up import zipped
 from tests.coursekit.grading import ROOT, answer, grade, graded, markdown, notebook_of, save
+from tests.coursekit.lms.downloads.made_up import zipped
 from tests.coursekit.own_sheet import solution
 
 POINTS = {"a": 1, "b": 2, "c": 3, "d": 4}

@@ -1,9 +1,9 @@
 import pytest
 
-from coursekit.collect import Participant
 from coursekit.errors import CourseError
 from coursekit.lms import read_participants
-from tests.coursekit.collect.made_up import workbook
+from coursekit.lms.submissions import Participant
+from tests.coursekit.lms.downloads.made_up import workbook
 
 CLEAN = "Matrikelnummer,Nachname,Vorname\n0012345,Müller,Jörg\n7654321,Mustermann,Erika\n"
 PEOPLE = (Participant("Jörg Müller", "0012345"), Participant("Erika Mustermann", "7654321"))

@@ -1,7 +1,7 @@
 import pytest
 
 from coursekit.lms import feedback_entries, upload_advice
-from tests.coursekit.collect.made_up import listed
+from tests.coursekit.lms.downloads.made_up import listed
 
 ERIKA = "Mustermann_Erika_emuster_4711"
 

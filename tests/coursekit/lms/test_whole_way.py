@@ -6,14 +6,14 @@ from datetime import UTC, datetime
 
 import pytest
 
-from coursekit.admission import Rule, admission_list
-from coursekit.course import load_course
-from coursekit.results.decisions import Deadline
-from coursekit.results.folder import open_results
-from tests.coursekit.collect.made_up import zipped
+from coursekit.course.folder import load_course
+from coursekit.records.admission import Rule, admission_list
+from coursekit.records.decisions import Deadline
+from coursekit.records.folder import open_results
 from tests.coursekit.grading import save
+from tests.coursekit.lms.downloads.made_up import zipped
 from tests.coursekit.lms.made_up_lms import grade_moodle, grade_zip, read_csv, row, tiny_course, work
-from tests.coursekit.review.cohort import Marker
+from tests.coursekit.marking.cohort import Marker
 from tests.coursekit.test_copying import ODD
 
 DUE = datetime(2026, 12, 1, 12)

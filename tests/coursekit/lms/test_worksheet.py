@@ -5,10 +5,10 @@ from datetime import datetime
 
 import pytest
 
-from coursekit.collect import Participant
 from coursekit.errors import CourseError
 from coursekit.lms import Mark, read_worksheet
-from tests.coursekit.collect.made_up import listed
+from coursekit.lms.submissions import Participant
+from tests.coursekit.lms.downloads.made_up import listed
 
 GERMAN = {
     "id": "ID",

@@ -12,9 +12,9 @@ import psutil
 import pytest
 
 from coursekit.errors import CourseError
-from coursekit.faults import MachineFault
-from coursekit.sandbox.host import sandbox as host
-from coursekit.sandbox.host.process import Budget, Halted, Process
+from coursekit.grader.faults import MachineFault
+from coursekit.grader.sandbox.host import sandbox as host
+from coursekit.grader.sandbox.host.process import Budget, Halted, Process
 
 
 @contextmanager
@@ -40,7 +40,7 @@ def sandbox():
 )
 def test_sleep_is_told_from_work_where_every_process_seems_to_run(sandbox, monkeypatch, source, kind):
     monkeypatch.setattr(psutil.Process, "status", lambda _: psutil.STATUS_RUNNING)
-    monkeypatch.setattr("coursekit.sandbox.host.process.MAX_WALL_SECONDS", 30)
+    monkeypatch.setattr("coursekit.grader.sandbox.host.process.MAX_WALL_SECONDS", 30)
     with pytest.raises(Halted) as halted:
         Process(sandbox).request(running(source), Budget(cpu=0.2, waiting=1))
     assert halted.value.kind == kind

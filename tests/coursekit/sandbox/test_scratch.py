@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from coursekit.sandbox import quotas, scratch
+from coursekit.grader.sandbox import quotas, scratch
 
 
 @pytest.fixture

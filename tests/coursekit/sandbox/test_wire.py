@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from coursekit.sandbox.wire import NotPlainError, decode, encode
+from coursekit.grader.sandbox.wire import NotPlainError, decode, encode
 
 ATOMS = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.binary() | st.fractions()
 NUMPY = arrays.arrays(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from coursekit.sheets.boundary import inside_tests
 from coursekit.sheets.sheet import load_sheet
 from tests.coursekit.grading import ROOT, code, graded

@@ -2,7 +2,7 @@
 
 import pytest
 
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from coursekit.sheets.cells import SheetCell, read_cells
 from coursekit.sheets.points import restated, with_points
 from tests.coursekit.grading import ROOT

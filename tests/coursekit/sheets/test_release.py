@@ -9,7 +9,7 @@ import pytest
 from coursekit.book.downloads import published_sheets
 from coursekit.commands.check import check_course
 from coursekit.commands.release import release
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
 from coursekit.errors import CourseError
 from coursekit.files import files_in
 from coursekit.sheets.leaks import find_leaks

@@ -6,11 +6,11 @@ import pytest
 
 from coursekit.commands.init import init
 from coursekit.commands.release import release
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
+from coursekit.course.update.gitignore import admit_only_the_course
 from coursekit.errors import CourseError
 from coursekit.named_files import named_files
 from coursekit.sheets.release import students_files
-from coursekit.update.gitignore import admit_only_the_course
 from tests.coursekit.grading import code, grade, graded, markdown, notebook_of, save
 from tests.coursekit.own_sheet import DOUBLE, own_course
 

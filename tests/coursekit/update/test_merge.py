@@ -8,11 +8,11 @@ import tomllib
 import pytest
 import yaml
 
-from coursekit.update.answers import merge_answers
-from coursekit.update.merge import Merge
-from coursekit.update.notebooks import merge_notebook
-from coursekit.update.settings import merge_config, merge_toc
-from coursekit.update.shipped import early_releases
+from coursekit.course.update.answers import merge_answers
+from coursekit.course.update.merge import Merge
+from coursekit.course.update.notebooks import merge_notebook
+from coursekit.course.update.settings import merge_config, merge_toc
+from coursekit.course.update.shipped import early_releases
 from tests.coursekit.grading import code, markdown, notebook_of
 
 FIRST, SECOND = early_releases()

@@ -8,12 +8,12 @@ import pytest
 from coursekit.book.stored import Outputs, read_chapter
 from coursekit.commands import update as command
 from coursekit.commands.init import init
-from coursekit.course import load_course
+from coursekit.course.folder import load_course
+from coursekit.course.update import shipped
+from coursekit.course.update.shipped import BASE_FILE, early_releases, files_of, load_base, snapshot
 from coursekit.errors import CourseError
 from coursekit.sheets.credit import SENTENCES
 from coursekit.sheets.release import is_stale
-from coursekit.update import shipped
-from coursekit.update.shipped import BASE_FILE, early_releases, files_of, load_base, snapshot
 from tests.coursekit.grading import ROOT, cell_named, code, save
 from tests.coursekit.test_format_1 import released  # noqa: F401
 from tools.early_releases import COMMITS, shipped_by
@@ -43,7 +43,7 @@ def small(tmp_path, monkeypatch):
         save(release / path, OURS[path])
     for module in ("init", "update"):
         monkeypatch.setattr(f"coursekit.commands.{module}.template", lambda: release)
-    monkeypatch.setattr("coursekit.help.recording.record", lambda *_: {})  # slow, and tested elsewhere
+    monkeypatch.setattr("coursekit.sheets.help.recording.record", lambda *_: {})  # slow, and tested elsewhere
     init(tmp_path / "kurs")
     return tmp_path / "kurs", release
 

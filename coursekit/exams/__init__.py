@@ -1,0 +1,1 @@
+"""The kinds of task, as templates that draw their own numbers. The exam trainer is made of them."""

@@ -1,0 +1,207 @@
+"""The student's process: runs statements and calls functions on request.
+
+Students' code can alter all of this, so the judge trusts no reply: at best it carries a return value.
+"""
+
+import builtins
+import faulthandler
+import marshal
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import numpy as np
+
+from coursekit.grader.sandbox.guest import absent, chance
+from coursekit.grader.sandbox.guest.lending import borrowed, dressed
+from coursekit.grader.sandbox.jupyter import Printed, display
+from coursekit.grader.sandbox.wire import (
+    ENDLESS_INPUT,
+    ENDLESS_OUTPUT,
+    STOP_SIGNAL,
+    Channel,
+    NotPlainError,
+    decode,
+    encode,
+    pack,
+)
+
+MAX_INPUTS = 100
+MAX_NUMBERS = 500
+MAX_CAUSES = 20
+
+
+class OutOfTime(BaseException):
+    pass
+
+
+class Notebook:
+    """The student's names. Its public methods are the requests."""
+
+    def __init__(self, names: dict[str, Any], lender: int | None) -> None:
+        self.names, self.given, self.lender = names, dict(names), lender
+        self.borrowed: dict[str, Any] = {}
+        self.in_her_form = False
+        self.complaints = sys.stderr
+        self.is_audited = False
+
+    def borrow(self, functions: list[str], in_her_form: bool) -> None:
+        assert self.lender is not None
+        channel = Channel(self.lender)
+        self.borrowed = {name: borrowed(name, channel) for name in functions}
+        self.names.update(self.borrowed)
+        self.in_her_form = in_her_form
+
+    def run(self, code: bytes) -> None:
+        try:
+            display(eval(marshal.loads(code), self.names))
+        finally:
+            for name, function in self.borrowed.items():
+                own = self.names.get(name, function)
+                if callable(own) and not hasattr(own, "is_borrowed"):  # else the name means something else
+                    self.names[name] = dressed(function, own) if self.in_her_form else function
+
+    def cell(self, source: str, seconds: float, is_test: bool) -> list[Any]:
+        """Runs it as a kernel would, and interrupts it after that much CPU time."""
+        shell, interrupts = sys.modules["IPython"].get_ipython(), []
+        if not self.is_audited:
+            sys.addaudithook(shell.note_refusal)
+            self.is_audited = True
+
+        def interrupt(*_: object) -> NoReturn:
+            interrupts.append(OutOfTime())
+            raise interrupts[-1]
+
+        assert isinstance(self.complaints, Printed)
+        self.complaints.take()
+        signal.signal(signal.SIGPROF, interrupt)
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        try:
+            shell.run(source, is_test)
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+        error = interrupts[0] if interrupts else shell.error
+        was_refused = shell.was_refused or _stems_from_a_refusal(error)
+        return [
+            error is not None and _describe(error),
+            shell.result[:100],
+            self.complaints.take(),
+            was_refused,
+        ]
+
+    def forget(self, names: list[str]) -> None:
+        for name in names:
+            self.names.pop(name, None)
+
+    def rewind(self) -> None:
+        chance.rewind()
+
+    def numbers(self) -> dict[str, float]:
+        """The student's variables that hold one number."""
+        own = ((name, value) for name, value in self.names.items() if name not in self.given)
+        found: list[tuple[str, Any]] = [
+            (name, value) for name, value in own if isinstance(value, int | float | np.number)
+        ]
+        return {name: float(value.real) for name, value in found[-MAX_NUMBERS:] if abs(value) < 1e100}
+
+    def get(self, name: str) -> list[Any]:
+        if name not in self.names:
+            return ["missing", None]
+        value = self.names[name]
+        if isinstance(value, absent.Absent):
+            return ["library", value.__name__]
+        if callable(value):
+            return ["function", value.__doc__ if isinstance(value.__doc__, str) else None]
+        return ["value", encode(value)]
+
+    def call(self, name: str, arguments: Any, seconds: float) -> list[Any]:
+        """With `seconds`, a call that takes longer raises, which is far cheaper than ending the process."""
+        args, kwargs = given = decode(arguments)
+        tables: list[str] = []
+        if seconds:
+            signal.signal(signal.SIGVTALRM, _out_of_time)
+            signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+        try:
+            result = encode(self.names[name](*args, **kwargs or {}), tables=tables)
+        finally:
+            if seconds:
+                signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        try:
+            after = encode(given)
+        except NotPlainError:
+            after = arguments
+        # Compared as bytes, so that NaN equals NaN.
+        return [result, None if pack(after) == pack(arguments) else after, bool(tables)]
+
+
+def serve(names: dict[str, Any], judge: int, trace: int, lender: int | None = None) -> NoReturn:
+    leave = _trace_the_end(trace)
+    printed = sys.stdout  # the zygote's, which a given cell may have handed to a logger
+    if not isinstance(printed, Printed):
+        printed = sys.stdout = Printed()
+    printed.take()
+    printed.on_flood = lambda: os.write(trace, ENDLESS_OUTPUT)
+    if not isinstance(sys.stderr, Printed):
+        sys.stderr = Printed()
+    notebook = Notebook(names, lender)
+    channel = Channel(judge)
+    for request, *arguments in channel:
+        try:
+            reply = ["ok", getattr(notebook, request)(*arguments)]
+        except BaseException as error:
+            reply = ["raised", _describe(error)]
+        channel.send([*reply, printed.take(), "".join(absent.used)])
+        absent.used.clear()
+    leave(0)
+
+
+def _out_of_time(*_: object) -> NoReturn:
+    raise OutOfTime
+
+
+def _trace_the_end(trace: int) -> Callable[[int], NoReturn]:
+    """Sees to it that `trace` tells where the process was when it ended. Returns the real `os._exit`."""
+    leave, pid, inputs = os._exit, os.getpid(), iter(range(MAX_INPUTS))
+
+    def traced_exit(status: int = 0) -> NoReturn:
+        if os.getpid() == pid:
+            faulthandler.dump_traceback(trace, all_threads=False)
+        leave(status)
+
+    def no_input(prompt: object = "") -> NoReturn:
+        if next(inputs, None) is None:
+            os.write(trace, ENDLESS_INPUT)
+            traced_exit()
+        errors = sys.modules.get("IPython.core.error")  # a notebook may catch what a kernel raises
+        raise (errors.StdinNotImplementedError if errors else EOFError)("input()")
+
+    faulthandler.enable(trace, all_threads=False)
+    faulthandler.register(STOP_SIGNAL, trace, all_threads=False)
+    os._exit = traced_exit
+    builtins.input = no_input
+    sys.breakpointhook = lambda *args, **kwargs: None
+    return leave
+
+
+def _stems_from_a_refusal(error: BaseException | None) -> bool:
+    for _ in range(MAX_CAUSES):
+        if isinstance(error, PermissionError) and error.errno:
+            return True
+        error = None if error is None else error.__cause__ or error.__context__
+    return False
+
+
+def _describe(error: BaseException) -> list[Any]:
+    frames = [
+        [frame.f_code.co_filename, line or 0, frame.f_code.co_name]
+        for frame, line in traceback.walk_tb(error.__traceback__)
+    ]
+    error.__traceback__ = None  # frees what the frames hold, in case memory ran out
+    try:
+        message = str(error)[:500]
+    except Exception:
+        message = ""
+    return [[kind.__name__ for kind in type(error).__mro__], message, frames[::-1][:100]]

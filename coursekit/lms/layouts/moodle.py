@@ -1,0 +1,40 @@
+"""Moodle's "Download all submissions". Times and a group's members stand only in its worksheet."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from coursekit.lms.entries import Entry
+from coursekit.lms.layouts.layout import Layout, Owned, owners
+from coursekit.lms.submissions import Submission
+
+# Moodle's default group has no number.
+_MOODLE = re.compile(
+    r"(?P<student>(?P<name>.*?)(?:_(?P<id>[0-9]+))?)_assignsubmission_(?P<plugin>[a-z0-9]+)(?P<rest>_.*)?"
+)
+
+
+def find(entries: list[Entry]) -> Layout | None:
+    found: dict[str, list[tuple[re.Match[str], Entry]]] = defaultdict(list)
+    rest = []
+    for entry in entries:
+        for depth, part in enumerate(entry.parts):
+            if match := _MOODLE.fullmatch(part):
+                inner = entry.parts[depth + 1 :] or ((match["rest"] or "")[1:] or part,)
+                # The ZIP's times are those of the download, which say nothing about versions.
+                found[match["student"]].append((match, replace(entry, parts=inner, modified=0)))
+                break
+        else:
+            rest.append(entry)
+    at_top = any(_MOODLE.fullmatch(entry.parts[0]) for entry in entries)
+    if not found or len(found) + at_top <= len(owners(rest)):
+        return None
+    owned: Owned = {}
+    for student, items in found.items():
+        match = items[0][0]
+        # Before 4.1 the importer needs the closing underscore; later ones take both forms.
+        closing = "" if match["rest"] is None else "_"
+        name = match["name"].replace("_", " ")  # the importer takes what follows the first underscore
+        folder = f"{name}_{match['id']}_assignsubmission_file{closing}" if match["id"] else ""
+        owned[Submission(student, name, (), match["id"] or "", folder)] = [item[1] for item in items]
+    return Layout(owned, rest)

@@ -1,0 +1,192 @@
+"""The questions that are not about one task's answer, each with the choices that settle it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from coursekit.marking.folder import Folder
+from coursekit.marking.groups import short_id
+from coursekit.marking.wording import describe, question_text, time_text
+from coursekit.records.decisions import Accept, Action, Choose, Extend, Group, Points, Remove, Same
+from coursekit.records.identity import Person, Unsure
+from coursekit.records.lateness import LATE
+from coursekit.records.semester import Semester
+from coursekit.records.standing import Question, Standing, Version, points_text
+
+# In the order in which she meets them: a mark is lost work while the person or the file is unsure.
+TOPICS = IDENTITY, CONFLICT, PARTNERS, WHICH_FILE, UNREADABLE, WHOLE_FILE = (
+    "Who is who",
+    "Markers disagree",
+    "Proposed partners",
+    "Which file counts",
+    "Unreadable files",
+    "Doubts about a whole file",
+)
+MANY_PROPOSALS = 3
+TOPIC_OF = {"conflict": CONFLICT, "which-file": WHICH_FILE, "unreadable": UNREADABLE}
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    actions: tuple[Action, ...]
+    detail: str = ""
+    is_proposed: bool = False
+
+
+@dataclass(frozen=True)
+class Ask:
+    folder: Folder  # keeps the answer
+    topic: str
+    text: str
+    choices: tuple[Choice, ...]
+    standings: tuple[Standing, ...] = ()  # whose work it is about
+    people: tuple[Person, ...] = ()  # who may be one
+    teams: tuple[tuple[Standing, ...], ...] = ()
+
+    def is_about(self, standing: Standing) -> bool:
+        people = (*self.people, *(one.person for one in self.standings))
+        return any(not person.keys.isdisjoint(standing.team) for person in people)
+
+    @cached_property
+    def id(self) -> str:
+        """Changes with the choices, so that a page that is out of date settles nothing."""
+        return short_id((self.folder.name, self.text, [choice.actions for choice in self.choices]))
+
+
+def asks_of(folder: Folder) -> Iterator[Ask]:
+    on_rules = folder.results.rules().conflicts
+    yield from (_conflict(folder, question, ()) for question in on_rules)
+    seen = set(on_rules)
+    standings = folder.results.standings()
+    for standing in (s for s in standings.values() if s.questions and not s.removed):
+        for question in standing.questions:
+            if question.kind == "conflict" and not question.task and question not in seen:
+                seen.add(question)
+                yield _conflict(folder, question, (standing,))
+        if not standing.is_echo:
+            yield from _on_file(folder, standing)
+    teams = [[standings[key] for key in keys] for keys in folder.proposals() if standings.keys() >= {*keys}]
+    yield from _plain_partners(folder, teams)
+    yield from (_partners(folder, team) for team in teams)
+
+
+def asks_across(semester: Semester, folders: dict[str, Folder]) -> Iterator[Ask]:
+    for unsure in semester.unsure:
+        if unsure.others:
+            yield _identity(folders[unsure.person.mentions[0].sheet], unsure)
+    for folder in folders.values():
+        yield from _known_from_other_sheets(folder, semester)
+    for question in (question for one in semester.participants for question in one.conflicts):
+        sheets = {decision.step.sheet for decision in question.decisions}
+        if len(sheets) > 1:
+            yield _conflict(folders[min(sheets)], question, (), folders)
+
+
+def choosing(standing: Standing, version: Version) -> Choose:
+    return Choose(standing.person.key, version.digest, tuple(one.digest for one in standing.versions))
+
+
+def version_text(version: Version) -> str:
+    points = f"{points_text(version.tested_points)} points from the tests"
+    origin = "added by hand" if version.by_hand else version.source and f"from {version.source}"
+    return ", ".join(
+        filter(None, (version.result.unreadable or points, origin, time_text(version.handed_in)))
+    )
+
+
+def _conflict(
+    folder: Folder,
+    question: Question,
+    standings: tuple[Standing, ...],
+    others: dict[str, Folder] | None = None,
+) -> Ask:
+    choices = (
+        Choice(
+            describe([side.action], (others or {}).get(side.step.sheet, folder)),
+            (side.action,),
+            f"{side.step.by}, {time_text(side.step.at)}",
+        )
+        for side in question.decisions
+    )
+    return Ask(folder, CONFLICT, question_text(question), tuple(choices), standings)
+
+
+def _on_file(folder: Folder, standing: Standing) -> Iterator[Ask]:
+    """One at a time, since the others may go with a change of file."""
+    own = [question for question in standing.questions if not question.task and question.kind != "conflict"]
+    if not own:
+        return
+    key, topic = standing.person.key, TOPIC_OF.get(own[0].kind, WHOLE_FILE)
+    questions = [question for question in own if TOPIC_OF.get(question.kind, WHOLE_FILE) == topic]
+    accept = Accept(key, standing.file, tuple(question.id for question in questions))
+    files = [
+        Choice(
+            f"{version.name} counts",
+            (choosing(standing, version),),
+            version_text(version),
+            version is standing.version,
+        )
+        for version in sorted(standing.versions, key=lambda version: version is not standing.version)
+    ]
+    if topic == WHICH_FILE:
+        choices = files
+    else:
+        nothing = tuple(Points(key, standing.file, task.name, 0.0) for task in folder.sheet.tasks)
+        stand = Choice(f"The {points_text(standing.points)} points stand", (accept,), is_proposed=True)
+        first = Choice("Give 0 points", nothing) if topic == UNREADABLE else stand
+        choices = [first, *files[1:], Choice("Remove this person from the sheet", (Remove(key),))]
+        if any(question.code == LATE for question in questions):
+            in_time = Extend(key, standing.version.handed_in if standing.version else None)
+            choices.insert(1, Choice("It came in time", (in_time,), "Nothing is taken off."))
+    yield Ask(folder, topic, "; ".join(question.text for question in questions), tuple(choices), (standing,))
+
+
+def _partners(folder: Folder, standings: Sequence[Standing]) -> Ask:
+    keys, names = tuple(s.person.key for s in standings), [s.person.name for s in standings]
+    teams = dict.fromkeys(s.team for s in standings)  # her no must not break up the LMS's groups
+    no = "Each works alone" if all(len(team) == 1 for team in teams) else "The groups stay as they are"
+    choices = (
+        Choice("They are one group", (Group(keys),), "One file counts for all, and each gets its points."),
+        Choice(no, tuple(map(Group, teams))),
+    )
+    text = f"did {', '.join(names[:-1])} and {names[-1]} work together? A notebook suggests it."
+    return Ask(folder, PARTNERS, text, choices, tuple(standings))
+
+
+def _plain_partners(folder: Folder, teams: Sequence[Sequence[Standing]]) -> Iterator[Ask]:
+    """Where most work in pairs, she need not accept each by itself."""
+    named = Counter(standing for team in teams for standing in team)
+    plain = [t for t in teams if all(named[s] == 1 for s in t) and len({s.file for s in t} - {""}) == 1]
+    if len(plain) >= MANY_PROPOSALS:
+        groups = tuple(Group(tuple(standing.person.key for standing in team)) for team in plain)
+        text = f"in {len(plain)} proposed groups there is one file, and no member is named by another group"
+        choice = Choice(f"Accept these {len(plain)} groups", groups, "Skip this to see them one by one.")
+        yield Ask(folder, PARTNERS, text, (choice,), teams=tuple(map(tuple, plain)))
+
+
+def _known_from_other_sheets(folder: Folder, semester: Semester) -> Iterator[Ask]:
+    """A folder knows only its own decisions, and its worksheet needs both rows to be one person."""
+    pairs = [(unsure.person, other) for unsure in folder.results.unsure() for other in unsure.others]
+    owner = {key: one.person.key for one in semester.participants for key in one.person.keys} if pairs else {}
+    if same := [(a, b) for a, b in pairs if owner.get(a.key, "") == owner.get(b.key)]:
+        names = ", ".join(one.name for one, _ in same[:20])
+        text = f"these are twice on {folder.name}, but each is one person on your other sheets: {names}."
+        choice = Choice("Join them here too", tuple(Same(a.key, b.key) for a, b in same), is_proposed=True)
+        yield Ask(folder, IDENTITY, text, (choice,))
+
+
+def _identity(folder: Folder, unsure: Unsure) -> Ask:
+    person, others = unsure.person, unsure.others
+    same = [
+        Choice(
+            f"The same person as {other.name}",
+            (Same(person.key, other.key),),
+            other.matriculation or other.email or other.label,
+        )
+        for other in others
+    ]
+    apart = Choice("Somebody else", tuple(Same(person.key, other.key, False) for other in others))
+    text = f"who is {person.name}? {unsure.why[0].upper()}{unsure.why[1:]}."
+    return Ask(folder, IDENTITY, text, (*same, apart), people=(person, *others))

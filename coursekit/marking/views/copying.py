@@ -1,0 +1,105 @@
+"""Signs of copying, side by side. Looking at a pair changes nobody's points."""
+
+from dataclasses import dataclass
+
+from flask import Blueprint, abort, request, url_for
+from werkzeug import Response
+
+from coursekit.marking import forms
+from coursekit.marking.folder import Folder
+from coursekit.marking.groups import short_id
+from coursekit.marking.notebook import ShownCell, as_graded
+from coursekit.marking.views.common import Outdated, desk, go, part_of, show, this_page
+from coursekit.records.copying import Evidence, Pair
+from coursekit.records.decisions import Seen, of_kind
+from coursekit.records.standing import Standing
+
+pages = Blueprint("copying", __name__)
+
+
+@dataclass(frozen=True)
+class Row:
+    pair: Pair
+    first: Standing
+    second: Standing
+    is_seen: bool
+    note: str
+
+    @property
+    def id(self) -> str:
+        return short_id([(standing.person.key, standing.file) for standing in (self.first, self.second)])
+
+
+@dataclass(frozen=True)
+class Side:
+    cells: list[ShownCell]
+    marked: set[str]
+
+
+def rows_of(folder: Folder, pairs: list[Pair]) -> list[Row]:
+    standings = folder.results.standings()
+    seen = {frozenset(d.action.files): d.step.why for d in of_kind(Seen, folder.results.decisions())}
+    both = (
+        (p, standings[p.first], standings[p.second]) for p in pairs if {p.first, p.second} <= standings.keys()
+    )
+    return [
+        Row(pair, one, other, (files := frozenset((one.file, other.file))) in seen, seen.get(files, ""))
+        for pair, one, other in both
+    ]
+
+
+@pages.get("/<folder:folder>/copying")
+def pairs(folder: Folder) -> bytes:
+    return show("pairs.html", folder=folder, part=part_of(rows_of(folder, folder.pairs())))
+
+
+@pages.get("/<folder:folder>/copying/<name>")
+def pair(folder: Folder, name: str) -> bytes:
+    row, before, after = _find(folder, name) or abort(404)
+    by_task: dict[str, list[Evidence]] = {}
+    for evidence in row.pair.evidence:
+        by_task.setdefault(evidence.task, []).append(evidence)
+    sides = {
+        task: (
+            _side(folder, row.first, task, {line.strip() for e in found for line in e.first_lines}),
+            _side(folder, row.second, task, {line.strip() for e in found for line in e.second_lines}),
+        )
+        for task, found in by_task.items()
+    }
+    return show(
+        "pair.html", folder=folder, row=row, evidence=by_task, sides=sides, before=before, after=after
+    )
+
+
+@pages.post("/<folder:folder>/copying/<name>")
+def looked_at(folder: Folder, name: str) -> Response:
+    if not (found := _find(folder, name)):
+        raise Outdated
+    row, _, after = found
+    desk().decide(
+        folder, [Seen((row.first.file, row.second.file))], this_page(), forms.comment(request.form["why"])
+    )
+    return go(after)
+
+
+def _find(folder: Folder, name: str) -> tuple[Row, str, str] | None:
+    rows = rows_of(folder, folder.pairs())
+    for at in (at for at, row in enumerate(rows) if row.id == name):
+        before = url_for("copying.pair", folder=folder, name=rows[at - 1].id) if at else ""
+        later = (
+            url_for("copying.pair", folder=folder, name=row.id) for row in rows[at + 1 :] if not row.is_seen
+        )
+        return rows[at], before, next(later, url_for("copying.pairs", folder=folder))
+    return None
+
+
+def _side(folder: Folder, standing: Standing, name: str, marked: set[str]) -> Side:
+    """The answer to the task, and any other cell of the student's that holds one of the lines."""
+    cells = [as_graded(cell) for cell in folder.results.cells(standing.version)] if standing.version else []
+    finder, grade = folder.finder(), next((g for g in standing.tasks if g.task.name == name), None)
+    answer = list(finder.answer(grade.task, grade.result, cells).cells) if grade else []
+    missing = marked - {line.strip() for shown in answer for line in shown.cell.source.split("\n")}
+    more = [
+        s for s in cells if finder.is_students(s) and missing & {*map(str.strip, s.cell.source.split("\n"))}
+    ]
+    return Side([*answer, *more], marked - {""})

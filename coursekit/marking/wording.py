@@ -1,0 +1,141 @@
+"""Decisions and findings in the lecturer's words."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from fractions import Fraction
+from typing import assert_never
+
+from coursekit.exports.report import FAULTS
+from coursekit.grader.faults import Fault
+from coursekit.grader.judge.results import Mistake, TaskResult
+from coursekit.marking.folder import Folder
+from coursekit.records import decisions as d
+from coursekit.records.decisions import Action
+from coursekit.records.standing import Counts, Question, TaskGrade
+from coursekit.sheets.mistakes import UNNAMED
+
+COUNTS: dict[Counts, str] = {"normal": "counts as usual", "bonus": "is a bonus", "dropped": "is dropped"}
+OTHER_FAULTS = {
+    "input": "Waits for typed input",
+    "memory": "Ran out of memory",
+    "exit": "Ended its process",
+    "resources": "Needs more processes, files or disk than the sandbox gives",
+}
+NAMES_SHOWN = 3
+COMMENT_SHOWN = 60
+
+
+def counted(count: float, one: str, many: str = "") -> str:
+    return f"{count:,.10g} {one if count == 1 else many or f'{one}s'}"
+
+
+def percent_text(percent: Fraction) -> str:
+    """Exact, so that it can be sent back in a form."""
+    return text if Fraction(text := f"{float(percent):.12g}") == percent else str(percent)
+
+
+def time_text(time: datetime | None) -> str:
+    return f"{time.astimezone() if time.tzinfo else time:%a %d %b %Y, %H:%M}" if time else ""
+
+
+def sentence(text: str) -> str:
+    """With a capital, unless it begins with a name from a notebook or a file."""
+    return text[0].upper() + text[1:] if re.match(r"[a-z]+[ ,]", text) else text
+
+
+def question_text(question: Question) -> str:
+    text = question.text.removeprefix(f"{question.task}: ")
+    return text.partition(" (")[0] if question.kind == "conflict" else text
+
+
+def behaviour_text(grade: TaskGrade) -> str:
+    result = grade.result
+    if result.state == "manual":
+        return "No file that could be tested" if grade.task.step else "Written answer"
+    if result.state == "blank":
+        return "Not attempted"
+    if result.mistakes:
+        return " + ".join(mistake.name for mistake in result.mistakes)
+    if result.only_follows:
+        return f"Right, but for `{result.follows_from[0]}`" if result.follows_from else "Right in itself"
+    if fault := result.fault or (result.example and result.example.fault):
+        return (FAULTS | OTHER_FAULTS).get(fault.kind) or fault.detail or "Ended with an error"
+    return "Passes the tests" if result.state == "right" else "Wrong result"
+
+
+def findings(result: TaskResult) -> list[Mistake]:
+    """Code that a doubtful error has stopped says nothing about its approach."""
+    is_stopped = result.doubts and (result.fault or (result.example and result.example.fault))
+    return [mistake for mistake in result.mistakes if not (is_stopped and mistake.name in UNNAMED)]
+
+
+def fault_text(fault: Fault) -> str:
+    if fault.kind in ("exception", "syntax"):
+        return ": ".join(filter(None, (fault.detail or FAULTS.get(fault.kind), fault.message)))
+    if fault.kind == "undefined":
+        return f"{fault.detail} is not defined"
+    what = (FAULTS | OTHER_FAULTS).get(fault.kind, fault.kind)
+    return f"{what} ({fault.detail})" if fault.detail else what
+
+
+def describe(actions: Sequence[Action], folder: Folder) -> str:
+    """Says once what was decided alike for several people."""
+    people: dict[str, list[str]] = {}
+    for action in actions:
+        people.setdefault(what(action, folder), []).extend(d.people_in(action))
+    said: dict[tuple[str, ...], list[str]] = {}
+    for text, keys in people.items():
+        said.setdefault(tuple(keys), []).append(text)
+    return "; ".join(_named(keys, folder) + ", ".join(texts) for keys, texts in said.items())
+
+
+def _named(keys: Sequence[str], folder: Folder) -> str:
+    more = f" and {len(keys) - NAMES_SHOWN:,} more" if len(keys) > NAMES_SHOWN else ""
+    return f"{', '.join(map(folder.name_of, keys[:NAMES_SHOWN]))}{more}: " if keys else ""
+
+
+def what(action: Action, folder: Folder) -> str:
+    match action:
+        case d.Points(task=task, points=points, extra=extra):
+            given = "the test's points" if points is None else counted(points, "point")
+            return f"{given}{f' and {extra:g} extra' if extra else ''} for {task}"
+        case d.Comment(task=task, text=text):
+            shown = text if len(text) <= COMMENT_SHOWN else f"{text[:COMMENT_SHOWN]} …"
+            return f"“{shown}” on {task or 'the sheet'}" if text else f"no comment on {task or 'the sheet'}"
+        case d.Accept():
+            return "the proposed points stand"
+        case d.Choose(person=person, file=file):
+            versions = standing.versions if (standing := folder.standing(person)) else ()
+            return f"{next((v.name for v in versions if v.digest == file), 'another file')} counts"
+        case d.Add():
+            return f"added {action.name}"
+        case d.Enrol():
+            return "put on this sheet"
+        case d.Remove():
+            return "removed" if action.removed else "no longer removed"
+        case d.Excuse():
+            return "excused" if action.excused else "no longer excused"
+        case d.Admit(admitted=admitted):
+            return {True: "admitted by hand", False: "not admitted, by hand", None: "admission by points"}[
+                admitted
+            ]
+        case d.Extend(until=until):
+            return f"extension until {time_text(until)}" if until else "never late"
+        case d.Group(members=members):
+            return "one group" if len(members) > 1 else "works alone"
+        case d.Same(other=other, same=same):
+            return f"{'the same person as' if same else 'not the same person as'} {folder.name_of(other)}"
+        case d.Seen():
+            return "looked at a pair's signs of copying"
+        case d.Count(task=task, counts=counts):
+            return f"{task} {COUNTS[counts]}"
+        case d.Deadline(due=due, percent=percent):
+            cost = f"{percent:g} %{' a day' if action.per_day else ''}" if percent else "nothing"
+            grace = f" after {action.grace_minutes:g} min" if action.grace_minutes else ""
+            return f"deadline {time_text(due)}, late work costs {cost}{grace}" if due else "no deadline"
+        case d.Undo(of=of):
+            step = next((step for step in folder.results.steps() if step.id == of.partition(".")[0]), None)
+            return f"undid ({describe(step.actions, folder) if step else 'a step that is not in this copy'})"
+        case _:
+            assert_never(action)

@@ -1,0 +1,63 @@
+"""`--confirm`: accepts what an earlier run showed her, and never what has come since."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from coursekit.errors import CourseError
+from coursekit.records.decisions import Accept
+from coursekit.records.marks import OUTDATED
+from coursekit.records.standing import Standing
+from coursekit.records.store import Index
+
+
+@dataclass
+class Confirming:
+    accepts: list[Accept] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)  # sentences
+    keys: set[str] = field(default_factory=set)  # for whom the flag is used up while it stays in the command
+
+
+def student_named(text: str, names: Iterable[tuple[str, str]]) -> str:
+    """`names` pairs each first column of grades.csv with a name that it goes by."""
+    pairs = set(names)
+    found = {label for label, _ in pairs if label == text} or {label for label, name in pairs if name == text}
+    if len(found) != 1:
+        raise CourseError(f"--confirm {text!r}: give one student as in the first column of grades.csv")
+    return found.pop()
+
+
+def confirming(named: Sequence[Standing], index: Index, known_before: Collection[str]) -> Confirming:
+    """`known_before` are the digests of formats 1 and 2, whose index does not tell what was shown."""
+    found = Confirming()
+    for standing in named:
+        keys, version = standing.person.keys, standing.version
+        found.keys |= keys
+        asked = [question for question in standing.questions if question.can_accept]
+        shown = (
+            next((index.shown[key] for key in sorted(keys) if key in (index.shown or {})), None)
+            if index.shown
+            else None
+        )
+        if standing.status == "unreadable":
+            found.refused.append(
+                f"unreadable, so --confirm does nothing; use `course review`: {standing.student}"
+            )
+        if not (asked and version) or standing.status == "unreadable":
+            continue
+        if keys.intersection(index.confirming):
+            seen = []
+        elif shown:
+            seen = [
+                q for q in asked if version.is_named(shown[0]) and (q.id in shown[1] or q.text == OUTDATED)
+            ]
+        else:  # she names a student who has had no other file here
+            files = {v.digest for v in standing.versions if not v.part_of}
+            seen = asked if len(files) == 1 or any(map(version.is_named, known_before)) else []
+        if seen:
+            found.accepts.append(Accept(standing.person.key, version.digest, tuple(q.id for q in seen)))
+        if len(seen) < len(asked):
+            found.refused.append(
+                f"--confirm does not cover a new file or doubt of {standing.student}; "
+                "look at it in `course review`, or run this once without that flag, and then with it"
+            )
+    return found

@@ -1,0 +1,319 @@
+"""A results folder as the commands use it: read where everyone stands, and add a decision."""
+
+import math
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from coursekit.course.folder import Course
+from coursekit.errors import CourseError
+from coursekit.files import write_atomically
+from coursekit.grader.judge.results import Result
+from coursekit.grader.notebook.cells import Cell
+from coursekit.lms import limits
+from coursekit.lms.submissions import File
+from coursekit.records import migration
+from coursekit.records.arrivals import Arrival, Listing, account_key, accounts_of, digest_of, listings_of
+from coursekit.records.decisions import (
+    Action,
+    Add,
+    Choose,
+    Decision,
+    Enrol,
+    Group,
+    Points,
+    Same,
+    Step,
+    Undo,
+    decisions_of,
+    in_force,
+    of_kind,
+    people_in,
+)
+from coursekit.records.formgrader_marks import GRADEBOOK, Readback, Subject, transaction
+from coursekit.records.grading import cases_of, max_points, rules_of, standings_of
+from coursekit.records.identity import Mention, Person, Unsure, people_of
+from coursekit.records.journal import Journal, login_name
+from coursekit.records.lines import Lines, locked, stamp
+from coursekit.records.partners import MOST_PARTNERS, Directory, file_names, typed_lines
+from coursekit.records.roster import mentions_in, not_as_listed
+from coursekit.records.scope import with_scope
+from coursekit.records.standing import Case, Rules, Standing, Version
+from coursekit.records.store import FORMAT, STATE_FOLDER, Index, Store, StoredFile, sha256
+from coursekit.records.versions import added_arrival, versions_of
+from coursekit.sheets.sheet import Sheet, load_sheet
+
+MAILED_BYTES = 20 * limits.MB
+
+
+def open_results(course: Course, out: Path) -> "Results":
+    if not (index := Store(out).read_index()):
+        problem = (
+            f"has lost its {STATE_FOLDER}/index.json" if (out / STATE_FOLDER).is_dir() else "has no results"
+        )
+        raise CourseError(f"{out} {problem}; give a folder that `course grade --out` has written")
+    sheet = load_sheet(course, index.sheet)
+    if index.tasks and index.tasks != task_points(sheet):
+        raise CourseError(
+            f"the tasks or points of {sheet.name} have changed since {out} was graded; "
+            "run `course grade` again"
+        )
+    return Results(course, sheet, out, index)
+
+
+def task_points(sheet: Sheet) -> dict[str, float]:
+    return {task.name: task.points for task in sheet.tasks}
+
+
+class Results:
+    """Each method sees what other threads and processes have written by then."""
+
+    def __init__(self, course: Course, sheet: Sheet, out: Path, index: Index) -> None:
+        self.course, self.sheet, self.out, self.index = course, sheet, out, index
+        self.store, self.journal = Store(out), Journal(out, sheet.name)
+        self.log = Lines[Arrival | Listing](self.store.arrivals, Arrival | Listing)
+        self.accounts, self.listings = accounts_of(()), listings_of(())
+        self.mentions: list[Mention] = []
+        self.added: list[Arrival] = []
+        self.ungraded: Mapping[str, Result] = {}  # by record; through a fault of ours, so never stored
+        self._mutex = threading.RLock()
+        self._stamps: dict[str, object] = {}
+        self._strangers: list[str] = []
+        self.subjects: dict[str, Subject] = {}
+        self._decisions: list[Decision[Action]] = []
+        self._versions: dict[str, list[Version]] = {}
+        self._roster: tuple[list[Person], list[Unsure]] = [], []
+        self._rules = Rules({})
+        self._standings: dict[str, Standing] = {}
+        self._memo: dict[str, tuple[Case, list[Standing]]] = {}
+        self._each: dict[str, list[Decision[Action]]] = {}
+        self._typed: dict[str, list[frozenset[str]]] = {}
+        self._update()
+
+    def stamp(self) -> object:
+        return self.store.stamp(), self.journal.stamp(), stamp(self.log.path), stamp(self.out / GRADEBOOK)
+
+    def standings(self) -> dict[str, Standing]:
+        return self.snapshot()[0]
+
+    def snapshot(self, reread: bool = False) -> tuple[dict[str, Standing], dict[str, Step]]:
+        """The standings, and the steps from which they follow."""
+        with self._mutex:
+            if reread:
+                self._stamps.pop("results", None)
+                self._stamps.pop("gradebook", None)
+            self._update()
+            return self._standings, self.journal.steps
+
+    def steps(self) -> list[Step]:
+        return list(self.snapshot()[1].values())
+
+    def decisions(self) -> list[Decision[Action]]:
+        self.snapshot()
+        return self._decisions
+
+    def rules(self) -> Rules:
+        self.snapshot()
+        return self._rules
+
+    def unsure(self) -> list[Unsure]:
+        self.snapshot()
+        return self._roster[1]
+
+    @property
+    def max_points(self) -> float:
+        return max_points(self.sheet, self.rules())
+
+    @property
+    def warnings(self) -> list[str]:
+        standings, log = self.standings(), f"{STATE_FOLDER}/{self.log.path.name}"
+        known = {key for standing in standings.values() for key in standing.person.keys}
+        strangers = {
+            key for d in self._decisions if not isinstance(d.action, Same) for key in people_in(d.action)
+        }
+        lost = sorted(self.store.damaged - {a.record for a in self.log.values if isinstance(a, Arrival)})
+        moved = not_as_listed(self._roster[0], self._decisions)
+        findings = {
+            "the roster has other teams; this sheet keeps its own, which `course review` can change": moved,
+            f"{log} is damaged, so grade each download again; line": list(map(str, self.log.damaged)),
+            "these results are damaged and left out, so grade the download that holds them": lost,
+            "the gradebook keeps marks for students whom this folder does not know": self._strangers,
+            "decisions wait for people whom this folder does not know yet": sorted(strangers - known),
+        }
+        found = [f"{finding}: {', '.join(names[:20])}" for finding, names in findings.items() if names]
+        return [*self.journal.warnings, *found]
+
+    def cells(self, version: Version) -> tuple[Cell, ...]:
+        return self.store.cells(version.record)
+
+    def files(self, version: Version) -> tuple[File, ...]:
+        return self.store.files(version.files)
+
+    def decide(self, actions: Sequence[Action], by: str = "", why: str = "") -> Step:
+        with self._mutex:
+            seen = self.journal.clock  # before looking again: she has not seen what came since
+            self._update()
+            scoped = with_scope([*self._checked(actions)], self._standings, self._versions)
+            return self.journal.append(list(scoped), by or login_name(), why, seen)
+
+    def add_file(self, person: str, name: str, data: bytes, by: str = "") -> Step:
+        if len(data) > MAILED_BYTES:
+            raise CourseError(f"{name} is too large to add: the limit is {MAILED_BYTES // limits.MB} MB")
+        own = (s.versions for s in self.standings().values() if person in s.person.keys)
+        among = tuple(version.digest for version in next(own, ()))
+        digest = digest_of([StoredFile(name, sha256(data))])
+        return self.decide([Add(person, name, data), Choose(person, digest, among)], by)
+
+    def save_index(self, **changes: Any) -> None:
+        with self._mutex:
+            self.index = replace(self.index, **changes)
+            self.store.save_index(self.index)
+            self._stamps.pop("results", None)
+
+    def note(self, lines: Iterable[Arrival | Listing]) -> None:
+        with self._mutex, locked(self.store.folder / "appending"):
+            self.log.append(lines)
+
+    def enrolling(self, name: str, matriculation: str = "", email: str = "") -> Enrol:
+        key = account_key(self.sheet.name, "folder", name, "")
+        if any(key in standing.person.keys for standing in self.standings().values()):
+            raise CourseError(f"{self.out} has a {name} already, who may be another person")
+        return Enrol(key, name, matriculation, email)
+
+    def proposals(self) -> list[tuple[str, ...]]:
+        """Groups that the notebooks name, and on which nobody has decided."""
+        standings = self.standings()
+        decided = {key for decision in of_kind(Group, self._decisions) for key in decision.action.members}
+        directory = Directory([standing.person for standing in standings.values() if not standing.removed])
+        given = frozenset(line for cell in self.sheet.cells for line in cell.public.splitlines())
+        found = {}
+        for key, standing in standings.items():
+            is_open = not (standing.is_echo or standing.removed or decided & standing.person.keys)
+            if standing.version and standing.result.tasks and is_open:
+                if standing.file not in self._typed:
+                    cells = file_names(standing.version), *self.cells(standing.version)
+                    self._typed[standing.file] = typed_lines(cells, given)
+                named = directory.named_in(self._typed[standing.file], standing.person)
+                others = sorted({*named} - {*standing.team})
+                if 0 < len(others) <= MOST_PARTNERS:
+                    members = tuple(dict.fromkeys((key, *standing.team, *others)))
+                    found[frozenset(members)] = members
+        return list(found.values())
+
+    def _checked(self, actions: Sequence[Action]) -> Iterator[Action]:
+        known = {key for person in self._roster[0] for key in person.keys}
+        known |= {action.person for action in actions if isinstance(action, Enrol)}
+        for action in actions:
+            try:  # what is saved must be readable again
+                action = msgspec.json.decode(msgspec.json.encode(action), type=type(action))
+            except (msgspec.ValidationError, UnicodeError) as error:
+                raise CourseError(f"this decision cannot be saved: {error}") from error
+            if not isinstance(action, Same) and (unknown := {*people_in(action)} - known):
+                raise CourseError(f"{self.out} does not know {min(unknown)}")
+            if getattr(action, "task", "") not in ("", *task_points(self.sheet)):
+                raise CourseError(f"{self.sheet.name} has no task `{getattr(action, 'task', '')}`")
+            if isinstance(action, Undo) and action.of.partition(".")[0] not in self.journal.steps:
+                raise CourseError(f"there is no step {action.of} to undo")
+            yield action
+        if not all(math.isfinite(a.points or 0) for a in actions if isinstance(a, Points)):
+            raise CourseError("points must be a number")
+
+    def _changed(self, part: str, now: object) -> bool:
+        before, self._stamps[part] = self._stamps.get(part, self), now
+        return before != now
+
+    def _update(self) -> None:
+        try:
+            found = self._changed("results", (self.store.stamp(), stamp(self.log.path), dict(self.ungraded)))
+            if found:
+                self._read_results()
+            if self._changed("journal", self.journal.stamp()):
+                self.journal.read()
+            if self._changed("gradebook", stamp(self.out / GRADEBOOK)) or found:
+                self._read_back()
+            if self._changed("steps", len(self.journal.steps)) or found:
+                self._compute(found)
+        except BaseException:
+            self._stamps.clear()
+            raise
+
+    def _read_results(self) -> None:
+        self.store.read_records()  # first: a result is saved only after its arrival
+        before, self.index = self.index, self.store.read_index() or self.index
+        if self.index.sheet_hash != before.sheet_hash:  # another process has graded with other tests
+            self.sheet, self._memo = load_sheet(self.course, self.sheet.name), {}
+        self._migrate()
+        self.accounts, self.listings = accounts_of(self.log.read()), listings_of(self.log.values)
+        arrivals = [line for line in self.log.values if isinstance(line, Arrival) and not line.part_of]
+        self.subjects = dict(map(migration.marked_subject, reversed(arrivals)))
+
+    def _migrate(self) -> None:
+        """Repeats harmlessly if it is killed: the arrivals, which end it, are written last."""
+        known = {line.record for line in self.log.read() if isinstance(line, Arrival)}
+        old = {name: r for name, r in self.store.records.items() if r.student and name not in known}
+        if self.index.format < FORMAT:
+            self.save_index(format=FORMAT)
+        names = sorted(old, key=lambda name: self.store.path(name).stat().st_mtime_ns)
+        arrivals = [migration.arrival_of(self.sheet.name, name, old[name]) for name in names]
+        for name in names:
+            if not old[name].digest:
+                self.store.save_cells(name, migration.formgraders_cells(self.out, self.sheet.name, old[name]))
+        if accepts := [accept for a in arrivals for accept in migration.confirmations(a, old[a.record])]:
+            self.journal.take_over(accepts, "confirmed with an earlier version")
+        if arrivals:
+            listed = [] if known else migration.participants(self.out, self.sheet.name, arrivals)
+            if listed:
+                write_atomically(self.store.worksheet, (self.out / "worksheet.csv").read_bytes())
+            self.note([*listed, *arrivals])
+
+    def _read_back(self) -> None:
+        if (path := self.out / GRADEBOOK).exists():
+            with transaction(path) as db:
+                entered = Readback(db, self.sheet, self.subjects)
+                self._strangers = entered.strangers
+                if carried := entered.steps_besides(self.journal.steps):
+                    self.journal.read(carried)
+                if entered.changed:
+                    actions, why = list(entered.actions()), "entered in the formgrader"
+                    if entered.shown:
+                        # A tutor's gradebook may come a second time, after a step from it was undone.
+                        steps, clock = self.journal.steps.values(), entered.clock
+                        read = {a for s in steps if (s.why, s.seen) == (why, clock) for a in s.actions}
+                        actions = [action for action in actions if action not in read]
+                        self._compute(found=True)
+                        actions = list(with_scope(actions, self._standings, self._versions))
+                        entered.done(self.journal.append(actions, login_name(), why, entered.clock))
+                    else:
+                        entered.done(self.journal.take_over(actions, why))
+
+    def _compute(self, found: bool) -> None:
+        for key in self.journal.steps.keys() - self._each.keys():
+            self._each[key] = decisions_of(self.journal.steps[key])
+        self._decisions = decisions = in_force(d for each in self._each.values() for d in each)
+        enrolled = [decision.action for decision in of_kind(Enrol, decisions)]
+        listed = frozenset(key for d in decisions for key in people_in(d.action) if ":list:" in key)
+        if self._changed("enrolled", (enrolled, listed)) or found:
+            self.mentions = mentions_in(self.sheet.name, self.accounts, self.listings, enrolled, listed)
+        if self._changed("same", same := of_kind(Same, decisions)) | self._changed("mentions", self.mentions):
+            self._roster = people_of(self.mentions, same)
+            found = True
+        if self._changed("added", added := of_kind(Add, decisions)) or found:
+            self.added = [added_arrival(decision, self.store) for decision in added]
+            self._versions = versions_of(
+                self._roster[0], self.accounts, self.added, self.store, self.index, self.ungraded
+            )
+        if (rules := rules_of(self.sheet, decisions)) != self._rules:
+            self._rules = rules
+        memo = {}
+        for case in cases_of(self._roster[0], self._versions, decisions, self._rules):
+            before = self._memo.get(key := case.members[0].key)
+            memo[key] = before if before and before[0] == case else (case, [*standings_of(case, self.sheet)])
+        standings = (standing for _, team in memo.values() for standing in team)
+        self._memo, self._standings = (
+            memo,
+            {s.person.key: s for s in sorted(standings, key=lambda s: s.student)},
+        )

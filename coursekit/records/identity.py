@@ -1,0 +1,260 @@
+"""Which mentions in downloads and lists are one person? What is unsure stays apart, and is asked."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property, lru_cache
+from itertools import combinations
+
+from coursekit.lms.names import name_keys
+from coursekit.records.decisions import Action, Decision, Same, last_words, of_kind
+
+NAMESAKES = "they have the same name or number"
+NEW_NAME = "their names are alike, and no list holds both"
+DISPUTED = "two markers have answered this differently"
+BLIND = "it was marked blind; grade it again with a download or worksheet that shows the names"
+MOST_WORDS = 12  # of a name
+
+_keys = lru_cache(maxsize=2**16)(name_keys)
+
+
+@dataclass(frozen=True)
+class Mention:
+    key: str
+    sheet: str
+    kind: str  # the LMS, "folder", "worksheet" or "list". Within a sheet, none names a person twice
+    label: str
+    names: tuple[str, ...] = ()  # the present one last; none under blind marking
+    matriculation: str = ""
+    email: str = ""
+    site_id: str = ""  # an LMS's number that holds for all sheets
+    links: tuple[str, ...] = ()  # logins and the like; who shares one is the same person
+    team: str = ""
+    has_moved: bool = False  # into or out of that team, after its work came
+    due: datetime | None = None  # her own deadline in Moodle
+    is_group: bool = False
+    is_account: bool = False
+    assignment: int = 0  # in Moodle, where a sheet may have several, each of which names a person once
+    former: frozenset[str] = frozenset()  # her keys on earlier lists
+
+    @property
+    def keys(self) -> frozenset[str]:
+        return self.former | {self.key}
+
+    @property
+    def name_keys(self) -> set[str]:
+        return set() if self.is_group else {key for name in self.names for key in _keys(name)}
+
+    @property
+    def number(self) -> str:
+        """A spreadsheet may have eaten the leading zeros."""
+        return self.matriculation.lstrip("0").casefold()
+
+
+@dataclass(frozen=True)
+class Person:
+    mentions: tuple[Mention, ...]  # accounts first
+
+    @property
+    def key(self) -> str:
+        return self.mentions[0].key
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(key for mention in self.mentions for key in mention.keys)
+
+    @property
+    def label(self) -> str:
+        return self.mentions[0].label
+
+    @cached_property
+    def name(self) -> str:
+        named = [m for m in self.mentions if m.names]
+        trust = {"folder": -2, "ilias": -1}  # ILIAS respells all that is not ASCII
+        best = max(named, key=lambda m: (trust.get(m.kind, 0), m.sheet, not m.is_account), default=None)
+        return best.names[-1] if best else self.label
+
+    @property
+    def matriculation(self) -> str:
+        listed = [m for m in self.mentions if m.matriculation]
+        best = max(listed, key=lambda m: (m.kind == "list", m.sheet), default=None)
+        return max((m.matriculation for m in listed if best and m.number == best.number), key=len, default="")
+
+    @property
+    def email(self) -> str:
+        return next((mention.email for mention in self.mentions if mention.email), "")
+
+    @property
+    def is_group(self) -> bool:
+        return any(mention.is_group for mention in self.mentions)
+
+    @cached_property
+    def is_anonymous(self) -> bool:
+        return not any(m.names or m.matriculation or m.email for m in self.mentions)
+
+
+@dataclass(frozen=True)
+class Unsure:
+    person: Person
+    others: tuple[Person, ...]  # who may be the same; not listed under blind marking, where anyone may
+    why: str
+
+
+def people_of(
+    mentions: Sequence[Mention], decisions: Iterable[Decision[Action]], known: Iterable[Person] = ()
+) -> tuple[list[Person], list[Unsure]]:
+    """Her word comes first, then numbers and addresses, then names that nobody else has."""
+    verdicts = _verdicts(decisions, {key: mention.key for mention in mentions for key in mention.keys})
+    crowd = _Crowd(mentions, [pair for pair, said in verdicts.items() if said != {True}])
+    for person in known:
+        crowd.merge(mention.key for mention in person.mentions)
+    for (one, other), said in verdicts.items():
+        if said == {True}:
+            crowd.merge([one, other])
+    by_id, by_name = _sharing(mentions, by_name=False), _sharing(mentions, by_name=True)
+    for keys in by_id:
+        crowd.merge_where_clear(keys, by_name=False)
+    for keys in (*by_name, *by_name):  # one spelling may clear the way for another
+        crowd.merge_where_clear(keys, by_name=True)
+    doubts = {pair: NEW_NAME for keys in _alike(crowd) for pair in crowd.possible(keys, by_name=True)}
+    doubts |= {
+        pair: NAMESAKES
+        for keys in (*by_name, *by_id)
+        for pair in crowd.possible(keys, by_name=False, by_number=False)
+    }
+    disputed = (sorted(map(crowd.root, pair)) for pair, said in verdicts.items() if len(said) > 1)
+    doubts |= {(one, other): DISPUTED for one, other in disputed if one != other}
+    people = {root: Person(tuple(sorted(own, key=_precedence))) for root, own in crowd.members.items()}
+    return sorted(people.values(), key=lambda person: person.label), list(_questions(people, doubts))
+
+
+def joined_blindly(people: Sequence[Person]) -> Iterator[str]:
+    """List entries that a sheet took for somebody without knowing of the namesakes that another one shows."""
+    people = [person for person in people if not person.is_group]
+    named = (m for person in people for m in person.mentions if m.kind != "folder")  # one may mail twice
+    holders = Counter((key, m.sheet, m.kind, m.assignment) for m in named for key in m.name_keys)
+    sheets_with_two: dict[str, set[str]] = defaultdict(set)
+    for (key, sheet, *_), count in holders.items():
+        sheets_with_two[key] |= {sheet} if count > 1 else set()
+    for person in (person for person in people if any(m.kind != "list" for m in person.mentions)):
+        for listed in (mention for mention in person.mentions if mention.kind == "list"):
+            sheets = {sheet for key in listed.name_keys for sheet in sheets_with_two[key]}
+            if sheets and listed.sheet not in sheets:
+                yield listed.key
+
+
+def _precedence(mention: Mention) -> tuple[bool, bool, bool, str]:
+    return not mention.is_account, mention.kind == "folder", mention.kind == "list", mention.key
+
+
+def _verdicts(
+    decisions: Iterable[Decision[Action]], known: dict[str, str]
+) -> dict[tuple[str, str], set[bool]]:
+    on_pair = defaultdict(list)
+    for decision in of_kind(Same, decisions):
+        one, other = sorted(known.get(key, "") for key in (decision.action.person, decision.action.other))
+        if one and other:
+            on_pair[one, other].append(decision)
+    return {pair: {word.action.same for word in last_words(said)} for pair, said in on_pair.items()}
+
+
+def _sharing(mentions: Sequence[Mention], by_name: bool) -> list[list[str]]:
+    """The keys of those who have a trait in common; within a sheet first, where ties are surest."""
+    holders = defaultdict(list)
+    for m in mentions:
+        ids = (m.key, m.number, m.email.casefold(), m.site_id, *m.links)
+        for trait in sorted({*(m.name_keys if by_name else ids)} - {""}):
+            holders[trait].append(m.key)
+    order = sorted(holders, key=lambda trait: (":" not in trait, trait))
+    return [holders[trait] for trait in order if len(holders[trait]) > 1]
+
+
+def _alike(crowd: "_Crowd") -> Iterator[list[str]]:
+    """Those with one or two words of their names in common, unless many have the same."""
+    holders = defaultdict(list)
+    for root, own in crowd.members.items():
+        names = (name for m in own if not m.is_group for name in m.names)
+        spellings = (key.split()[:MOST_WORDS] for name in names for key in _keys(name))
+        words = [[word for word in spelling if len(word) > 2 and word.isalpha()] for spelling in spellings]
+        for shared in {some for each in words for count in (1, 2) for some in combinations(each, count)}:
+            holders[shared].append(root)
+    common = max(4, min(len(crowd.members) // 4, 100))
+    for roots in holders.values():
+        if 1 < len(roots) <= common and any(m.kind != "folder" for r in roots for m in crowd.members[r]):
+            yield roots
+
+
+def _questions(people: dict[str, Person], doubts: dict[tuple[str, str], str]) -> Iterator[Unsure]:
+    """A pair is asked once, about the one of whom less is known."""
+    pairs = Counter(root for pair in doubts for root in pair)
+    asked = defaultdict(list)
+    for pair, why in sorted(doubts.items()):
+        one, other = sorted(pair, key=lambda r: (bool(people[r].matriculation), -pairs[r], r))
+        asked[one, why].append(people[other])
+    yield from (Unsure(people[root], tuple(others), why) for (root, why), others in asked.items())
+    yield from (Unsure(p, (), BLIND) for p in people.values() if p.is_anonymous and not p.is_group)
+
+
+class _Crowd:
+    """The mentions, gathered into people step by step."""
+
+    def __init__(self, mentions: Sequence[Mention], apart: Iterable[tuple[str, str]]) -> None:
+        self.members = {mention.key: [mention] for mention in mentions}
+        self._roots = {key: key for key in self.members}
+        self._sources = {m.key: {(m.sheet, m.kind, m.assignment)} for m in mentions}
+        self._apart = defaultdict(set)
+        for one, other in apart:
+            self._apart[one].add(other)
+            self._apart[other].add(one)
+        # The exam office may know everyone by another address or number than the LMS does.
+        self._same_mail = _kinds_that_share((m.email.casefold(), m.kind) for m in mentions)
+        self._same_numbers = _kinds_that_share((m.number, m.kind) for m in mentions)
+
+    def root(self, key: str) -> str:
+        return self._roots[key]
+
+    def merge(self, keys: Iterable[str]) -> None:
+        first, *others = sorted({self._roots[key] for key in keys})
+        for other in others:
+            self._sources[first] |= self._sources.pop(other)
+            for mention in self.members.pop(other):
+                self.members[first].append(mention)
+                self._roots[mention.key] = first
+
+    def merge_where_clear(self, keys: Sequence[str], by_name: bool) -> None:
+        """Merges those who can each be the others, and nobody else."""
+        could_be: dict[str, set[str]] = {}
+        for pair in self.possible(keys, by_name):
+            for root in pair:
+                could_be.setdefault(root, set()).update(pair)
+        for circle in could_be.values():
+            if all(could_be[root] == circle for root in circle):
+                self.merge(circle)
+
+    def possible(self, keys: Sequence[str], by_name: bool, by_number: bool = True) -> list[tuple[str, str]]:
+        roots = sorted({self._roots[key] for key in keys})
+        pairs = (p for p in combinations(roots, 2) if self._sources[p[0]].isdisjoint(self._sources[p[1]]))
+        return [(one, other) for one, other in pairs if self._fit(one, other, by_name, by_number)]
+
+    def _fit(self, one: str, other: str, by_name: bool, by_number: bool) -> bool:
+        return not any(
+            b.key in self._apart.get(a.key, ())
+            or a.is_group != b.is_group
+            or (by_number and (a.kind, b.kind) in self._same_numbers and _differ(a.number, b.number))
+            or _differ(a.site_id, b.site_id)
+            or (by_name and (a.kind, b.kind) in self._same_mail and _differ(a.email, b.email))
+            for a in self.members[one]
+            for b in self.members[other]
+        )
+
+
+def _kinds_that_share(values: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:
+    kinds = defaultdict(set)
+    for value, kind in values:
+        kinds[value].add(kind)
+    return {(a, b) for value, found in kinds.items() if value for a in found for b in found}
+
+
+def _differ(one: str, other: str) -> bool:
+    return bool(one and other) and one.casefold() != other.casefold()

@@ -1,0 +1,178 @@
+"""Takes a download and its lists into a results folder, before anything is graded."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from msgspec import structs
+
+from coursekit.files import safe_name, write_atomically
+from coursekit.grader.notebook.cells import Cell, HandIn
+from coursekit.lms import Worksheet
+from coursekit.lms.download import Download
+from coursekit.lms.submissions import File, Participant, Submission, Unreadable
+from coursekit.records import migration
+from coursekit.records.arrivals import Arrival, Entry, Listing, account_key, digest_of, worksheet_listing
+from coursekit.records.folder import Results
+from coursekit.records.store import sha256
+
+
+class Intake:
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self._taken = {line.record.casefold() for line in results.log.read() if isinstance(line, Arrival)}
+
+    def take_download(
+        self,
+        download: Download,
+        source: Path,
+        read: Callable[[Submission], Sequence[File]],
+        pick: Callable[[Sequence[File]], HandIn],
+        worksheet: tuple[Path, Worksheet] | None,
+    ) -> set[str]:
+        """Returns the keys of its accounts."""
+        results = self.results
+        submissions = worksheet[1].submissions if worksheet else download.submissions
+        numbers = Counter(submission.lms_id for submission in submissions)
+        keys = {
+            s: account_key(
+                results.sheet.name, download.system, s.student, s.lms_id * (numbers[s.lms_id] == 1)
+            )
+            for s in submissions
+        }
+        keys |= self._migrated_keys(keys, download.system, lambda submission: pick(read(submission)).cells)
+        seen_from = os.path.relpath(source.resolve(), results.out.resolve()).encode(errors="replace").decode()
+        lines: list[Arrival | Listing] = []
+        for submission in submissions:
+            arrival = self._with_files(
+                _described(keys[submission], submission, download, seen_from), submission, read, pick
+            )
+            account = results.accounts.get(arrival.account)
+            if not account or account.by_source.get(seen_from) != arrival:
+                lines.append(arrival)
+        lines += self._if_new(Listing("download", tuple(map(Entry, download.absent))))
+        if worksheet:
+            lines += self._if_new(worksheet_listing(worksheet[1], keys))
+        results.note(lines)
+        if worksheet:
+            write_atomically(results.store.worksheet, worksheet[0].read_bytes())
+        return set(keys.values())
+
+    def take_list(self, people: Sequence[Participant]) -> None:
+        self.results.note(self._if_new(Listing("list", tuple(map(Entry, people)))))
+
+    def take_passed_over(self, whole: Arrival, versions: Sequence[Sequence[File]]) -> None:
+        account, lines = self.results.accounts.get(whole.account), []
+        for files in map(self.results.store.keep, versions):
+            if account and (digest := digest_of(files)) not in account.versions:
+                record = self._record(whole.student, digest)
+                lines.append(
+                    structs.replace(
+                        whole, digest=digest, record=record, files=files, part_of=whole.digest, former=""
+                    )
+                )
+        self.results.note(lines)
+
+    def _migrated_keys(
+        self, keys: Mapping[Submission, str], system: str, cells: Callable[[Submission], Sequence[Cell]]
+    ) -> dict[Submission, str]:
+        """Formats 1 and 2 missed some ILIAS ids and garbled some Stud.IP names. Those accounts go on."""
+        results = self.results
+        lacking = (key for key in results.accounts.keys() - keys.values() if system in ("ilias", "studip"))
+        migrated = {
+            key: account
+            for key in lacking
+            if (account := results.accounts[key]).last.system == system
+            and any(version.former or not version.source for version in account.versions.values())
+        }
+
+        def is_hers(submission: Submission, last: Arrival) -> bool:
+            if last.student == submission.student or last.lms_id == submission.lms_id != "":
+                return True
+            with suppress(Unreadable):
+                is_garbled = not (last.source or last.student.isascii())
+                return is_garbled and self._is_same_notebook(last, cells(submission))
+            return False
+
+        found: dict[Submission, str] = {}
+        for key, account in migrated.items():
+            hers = [s for s, own in keys.items() if own not in results.accounts and is_hers(s, account.last)]
+            found |= {hers[0]: key} if len(hers) == 1 else {}
+        return found
+
+    def _if_new(self, listing: Listing) -> list[Listing]:
+        return (
+            [listing]
+            if listing.entries and [listing] != self.results.listings.get(listing.kind, [])[-1:]
+            else []
+        )
+
+    def _with_files(
+        self,
+        arrival: Arrival,
+        submission: Submission,
+        read: Callable[[Submission], Sequence[File]],
+        pick: Callable[[Sequence[File]], HandIn],
+    ) -> Arrival:
+        try:
+            files = read(submission)
+        except Unreadable as error:
+            digest = sha256(ascii(error.cause).encode())[:20]
+            return structs.replace(arrival, digest=digest, unreadable=(error.cause, error.german))
+        stored = self.results.store.keep(files)
+        arrival = structs.replace(arrival, digest=digest_of(stored), files=stored)
+        account = self.results.accounts.get(arrival.account)
+        versions = account.versions if account else {}
+        if known := versions.get(arrival.digest):
+            return structs.replace(arrival, record=known.record, former=known.former)
+        for old in reversed(versions.values()):
+            if not old.source and self._is_migrated(old, arrival, files, pick):
+                return structs.replace(arrival, record=old.record, former=old.digest)
+        return structs.replace(arrival, record=self._record(arrival.student, arrival.digest))
+
+    def _is_migrated(
+        self, old: Arrival, arrival: Arrival, files: Sequence[File], pick: Callable[[Sequence[File]], HandIn]
+    ) -> bool:
+        store = self.results.store
+        if not (record := store.records.get(old.record)):
+            return False
+        with suppress(Unreadable):
+            return migration.is_same_submission(record, arrival.files) or self._is_same_notebook(
+                old, pick(files).cells
+            )
+        return False
+
+    def _is_same_notebook(self, old: Arrival, cells: Sequence[Cell]) -> bool:
+        given = {cell.public for cell in self.results.sheet.cells if not cell.is_solution}
+        return migration.is_same_notebook(self.results.store.cells(old.record), cells, given)
+
+    def _record(self, student: str, digest: str) -> str:
+        plain = safe_name(student)
+        names = (f"{plain}.{digest[:8]}.{number}" if number else plain for number in count())
+        name = next(name for name in names if name.casefold() not in self._taken)
+        self._taken.add(name.casefold())
+        return name
+
+
+def _described(key: str, submission: Submission, download: Download, source: str) -> Arrival:
+    is_own = download.system != "moodle" and len(submission.members) == 1  # Moodle's have worksheet rows
+    return Arrival(
+        key,
+        "",
+        "",
+        source,
+        system=download.system,
+        student=submission.student,
+        name=submission.name,
+        lms_id=submission.lms_id,
+        lms_folder=submission.lms_folder,
+        member=submission.members[0] if is_own else None,
+        group=submission.group,
+        handed_in=submission.handed_in,
+        late=submission.late,
+        due=submission.due,
+        doubts=submission.doubts,
+    )

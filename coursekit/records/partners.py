@@ -1,0 +1,67 @@
+"""Finds other participants' names in a notebook. That is only ever a proposal for a group."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from coursekit.grader.notebook.cells import Cell
+from coursekit.lms import formats
+from coursekit.lms.names import name_keys
+from coursekit.records.identity import Person
+from coursekit.records.standing import Version
+
+MOST_PARTNERS = 6  # more is a list of some other kind
+MOST_CHARACTERS = 20_000
+_WORD = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|[\w'’]+")  # an address is one
+_PROSE_IN_CODE = re.compile(r"""#.*|["'].*""")
+
+
+def typed_lines(cells: Iterable[Cell], given: frozenset[str]) -> list[frozenset[str]]:
+    """The words of each line of her own text, comments and strings, in all their spellings."""
+    own = ((cell.kind, line) for cell in cells for line in cell.source.splitlines() if line not in given)
+    texts = ("".join(_PROSE_IN_CODE.findall(line)) if kind == "code" else line for kind, line in own)
+    lines = "\n".join(filter(None, texts))[:MOST_CHARACTERS].splitlines()
+    return [frozenset().union(*map(_spellings, _WORD.findall(line))) for line in lines]
+
+
+def file_names(version: Version) -> Cell:
+    """As one more cell, since partners name themselves there too."""
+    names = version.name, *(file.name for file in version.files)
+    return Cell("raw", "\n".join(dict.fromkeys(map(formats.stem, names))))
+
+
+@lru_cache(maxsize=2**15)
+def _spellings(word: str) -> frozenset[str]:
+    if "@" in word:
+        return frozenset([word.casefold()])
+    return frozenset(part.lstrip("0") for key in name_keys(word) for part in key.split())
+
+
+def _surname(person: Person) -> frozenset[str]:
+    return _spellings(person.name.rpartition(" ")[2]) if " " in person.name else frozenset()
+
+
+class Directory:
+    def __init__(self, people: Sequence[Person]) -> None:
+        self._by_word: dict[str, list[tuple[frozenset[str], str]]] = defaultdict(list)
+        self._by_surname: dict[str, set[str]] = defaultdict(set)
+        for person in (person for person in people if not person.is_group):
+            names = {key for mention in person.mentions for key in mention.name_keys if " " in key}
+            numbers = [person.matriculation] * (len(person.matriculation) > 4)
+            for words in (*map(str.split, names), *map(_spellings, (*numbers, person.email))):
+                if words:
+                    self._by_word[max(sorted(words), key=len)].append((frozenset(words), person.key))
+            for word in _surname(person):
+                self._by_surname[word].add(person.key)
+
+    def named_in(self, lines: Iterable[frozenset[str]], author: Person) -> Iterator[str]:
+        """By full name, number or address; or by a unique surname in a list with the author's."""
+        surname, own = _surname(author), _spellings(author.name)
+        for line in lines:
+            for word in line & self._by_word.keys():
+                yield from (key for words, key in self._by_word[word] if words <= line and not words <= own)
+            others = (word for word in line if word not in self._by_surname and word.isalpha())
+            if line & surname and len([*others]) <= 1:  # such as "Gruppe"
+                holders = (self._by_surname.get(word, set()) for word in line - own)
+                yield from (key for keys in holders if len(keys) == 1 for key in keys)

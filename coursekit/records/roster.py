@@ -1,0 +1,202 @@
+"""Who takes part in one sheet, and who works with whom."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from msgspec import structs
+
+from coursekit.lms import is_anonymous
+from coursekit.lms.submissions import Participant
+from coursekit.records.arrivals import Account, Entry, Listing
+from coursekit.records.decisions import Action, Decision, Enrol, Group, last_words, of_kind
+from coursekit.records.identity import Mention, Person
+from coursekit.records.lists import assignments_of, on_lists
+
+Listings = Mapping[str, Sequence[Listing]]
+
+
+def mentions_in(
+    sheet: str,
+    accounts: Mapping[str, Account],
+    listings: Listings,
+    enrolled: Sequence[Enrol],
+    decided_on: frozenset[str],
+) -> list[Mention]:
+    rows = worksheet_rows(listings)
+    groups = {entry.account for entry, _ in rows.values() if entry.in_group}
+    mentions = [_of_account(sheet, key, account, key in groups) for key, account in accounts.items()]
+    mentions += [_of_row(sheet, entry, names, groups) for entry, names in rows.values()]
+    assignments = assignments_of(listings.get("worksheet", ()))
+    mentions = [
+        replace(m, assignment=number)
+        if (number := assignments.get(m.key.rpartition(":")[2])) and not m.is_group
+        else m
+        for m in mentions
+    ]
+    absent = {e.person.name: e.person for listing in listings.get("download", ()) for e in listing.entries}
+    absent |= {one.name: Participant(one.name, one.matriculation, one.email) for one in enrolled}
+    by_key = {mention.key: mention for mention in mentions}
+    for name, person in absent.items():
+        key, links = f"{sheet}:folder:{name}", (name.casefold(), name.lstrip("0").casefold())
+        known = by_key.get(key) or _mention(key, sheet, "folder", name, person, links)
+        by_key[key] = replace(
+            known,
+            matriculation=known.matriculation or person.matriculation,
+            email=known.email or person.email,
+        )
+    mentions = list(by_key.values())
+    mentions += on_lists([[*_of_list(sheet, listing)] for listing in listings.get("list", ())], decided_on)
+    return list(_with_distinct_labels(mentions))
+
+
+def worksheet_rows(listings: Listings) -> dict[str, tuple[Entry, tuple[str, ...]]]:
+    """By participant's number, with all her names. A filtered worksheet takes nobody off the roster."""
+    rows: dict[str, tuple[Entry, tuple[str, ...]]] = {}
+    for listing in listings.get("worksheet", ()):
+        known = {entry.account for entry, _ in rows.values()}
+        for entry in listing.entries:
+            before, names = rows.get(entry.person.lms_id, (entry, ()))
+            is_blind = not entry.person.name or is_anonymous(entry.person.name)
+            person = replace(before.person, group=entry.person.group) if is_blind else entry.person
+            names = names if is_blind else (*(name for name in names if name != person.name), person.name)
+            rows[person.lms_id] = (
+                structs.replace(_work(before, entry, known), person=person, due=entry.due),
+                names,
+            )
+    return rows
+
+
+def _work(before: Entry, now: Entry, known: set[str]) -> Entry:
+    """Moodle shows today's groups, which may already be those for the next sheet."""
+    has_changed = before.person.group != now.person.group
+    if now.account == before.account:
+        return now if has_changed else before
+    if not before.in_group:
+        return structs.replace(now, has_moved=has_changed and now.in_group and now.account in known)
+    if has_changed or before.has_moved:
+        return structs.replace(before, has_moved=True)
+    return now if now.account else before
+
+
+def row_key(sheet: str, number: str) -> str:
+    return f"{sheet}:worksheet:{number}"
+
+
+def _mention(
+    key: str, sheet: str, kind: str, label: str, person: Participant, links: Iterable[str] = ()
+) -> Mention:
+    names = (person.name,) if person.name else ()
+    links = (*links, person.login.casefold())
+    return Mention(key, sheet, kind, label, names, person.matriculation, person.email, links=links)
+
+
+def _of_account(sheet: str, key: str, account: Account, is_group: bool) -> Mention:
+    last = account.last
+    links = [f"{sheet}:{label.casefold()}" for label in account.labels]
+    if last.system == "folder":  # she may have named it by a login or a matriculation number
+        links += [last.student.casefold(), last.student.lstrip("0").casefold()]
+    return replace(
+        _mention(key, sheet, last.system, last.student, last.member or Participant(""), links),
+        names=(*(n for n in account.names if n != last.name), last.name)
+        if last.name in account.names
+        else tuple(account.names),
+        site_id=f"ilias:{last.lms_id}" if last.system == "ilias" and last.lms_id else "",
+        team=key if is_group else account.versions[last.digest].group,
+        is_group=is_group,
+        is_account=True,
+    )
+
+
+def _of_row(sheet: str, entry: Entry, names: tuple[str, ...], groups: set[str]) -> Mention:
+    number = entry.person.lms_id
+    label = f"{entry.person.name or 'Participant'}_{number}"
+    own = f"{sheet}:moodle:{number}"
+    links = [f"{sheet}:{label.casefold()}"]
+    if not entry.in_group and own not in groups:  # a group's number may well equal a participant's
+        links.append(entry.account or own)
+    mention = _mention(row_key(sheet, number), sheet, "worksheet", label, entry.person, links)
+    return replace(
+        mention,
+        names=names,
+        team=entry.account if entry.in_group else "",
+        has_moved=entry.has_moved,
+        due=entry.due,
+    )
+
+
+def _of_list(sheet: str, listing: Listing) -> Iterator[Mention]:
+    seen = Counter[str]()
+    for person in (entry.person for entry in listing.entries):
+        known_by = person.matriculation.lstrip("0") or person.email or person.login or person.name
+        seen[known_by] += 1
+        key = f"{sheet}:list:{known_by}" + (f"#{seen[known_by]}" if seen[known_by] > 1 else "")
+        label = "_".join(filter(None, (person.name, person.matriculation))) or known_by
+        team = f"list:{person.group.casefold()}" if person.group else ""
+        yield replace(_mention(key, sheet, "list", label, person), team=team)
+
+
+def _with_distinct_labels(mentions: Iterable[Mention]) -> Iterator[Mention]:
+    """A label names a row and a feedback page, so only a person's own row and account may share one."""
+    taken: dict[str, list[Mention]] = defaultdict(list)
+    for mention in sorted(mentions, key=lambda m: (m.kind == "list", m.kind == "folder", not m.is_account)):
+        same = taken[mention.label.casefold()]  # as macOS and Windows compare the names of files
+        rivals = [other for other in same if other.key not in mention.links]
+        same.append(mention)
+        yield replace(mention, label=f"{mention.label} ({len(rivals) + 1})") if rivals else mention
+
+
+def _given_teams(people: Sequence[Person]) -> dict[str, str]:
+    """The LMS's, completed from the list, since ILIAS shows only the members who have uploaded."""
+    in_lms = {person.key: _team(person, on_list=False) for person in people}
+    on_list = {person.key: _team(person, on_list=True) for person in people}
+    sizes = Counter(filter(None, in_lms.values()))
+    listed_as, parts = defaultdict(set), defaultdict(list)
+    for key, team in in_lms.items():
+        listed_as[team].add(on_list[key])
+    for team, names in listed_as.items():
+        if sizes[team] > 1 and len(names) == 1:
+            parts[min(names)].append(team)
+    alone = {key: team for key, team in on_list.items() if team and sizes[in_lms[key]] < 2}
+    return in_lms | {key: parts[team][0] if len(parts[team]) == 1 else team for key, team in alone.items()}
+
+
+def _team(person: Person, on_list: bool) -> str:
+    return next((m.team for m in person.mentions if m.team and (m.kind == "list") == on_list), "")
+
+
+def not_as_listed(people: Sequence[Person], decisions: Iterable[Decision[Action]]) -> list[str]:
+    """Those whom the last list gives other partners than the sheet does, unless she has grouped them."""
+    grouped = {key for decision in of_kind(Group, decisions) for key in decision.action.members}
+    free, given = [person for person in people if not person.keys & grouped], _given_teams(people)
+    parts = defaultdict(set)
+    for person in free:
+        parts[_team(person, on_list=True)].add(given[person.key])
+    split = {team for team, own in parts.items() if team and len(own) > 1}
+    return [
+        person.name
+        for person in free
+        if any(m.kind == "list" and (m.has_moved or m.team in split) for m in person.mentions)
+    ]
+
+
+def teams_of(
+    people: Sequence[Person], decisions: Iterable[Decision[Action]]
+) -> tuple[list[list[Person]], dict[str, list[Decision[Group]]]]:
+    """Her groups overrule the LMS's. Also returns, by person, the groupings that contradict each other."""
+    owner = {key: person.key for person in people for key in person.keys}
+    said = defaultdict(list)
+    for decision in of_kind(Group, decisions):
+        for key in {owner[member] for member in decision.action.members if member in owner}:
+            said[key].append(decision)
+
+    def members(decision: Decision[Group]) -> frozenset[str]:
+        return frozenset(owner.get(member, member) for member in decision.action.members)
+
+    words = {key: last_words(own) for key, own in said.items()}
+    teams, given = defaultdict(list), _given_teams(people)
+    for person in people:
+        in_lms = given[person.key]
+        word = words.get(person.key) or words.get(owner.get(in_lms, ""))
+        teams[members(word[-1]) if word else in_lms or person.key].append(person)
+    return list(teams.values()), {key: own for key, own in words.items() if len({*map(members, own)}) > 1}

@@ -1,0 +1,96 @@
+"""Each person's files, with their results."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import PurePath
+
+from coursekit.grader.judge.results import Result
+from coursekit.lms import formats
+from coursekit.lms.submissions import File
+from coursekit.records.arrivals import Account, Arrival, digest_of
+from coursekit.records.decisions import Add, Decision
+from coursekit.records.identity import Person
+from coursekit.records.standing import Version
+from coursekit.records.store import Index, Store
+
+OUR_FAULT = "Bei der automatischen Bewertung ist auf unserer Seite ein Fehler aufgetreten."
+NOT_GRADED = Result(unreadable="not graded yet; run `course grade` again", unreadable_german=OUR_FAULT)
+LOST = Result(
+    unreadable="its result is damaged; grade the download that holds it", unreadable_german=OUR_FAULT
+)
+
+
+def added_arrival(decision: Decision[Add], store: Store) -> Arrival:
+    files = store.keep([File(decision.action.name, decision.action.data, is_whole=True)])
+    digest = digest_of(files)
+    return Arrival(decision.action.person, digest, f"added.{digest}", decision.step.by, files)
+
+
+def versions_of(
+    people: Sequence[Person],
+    accounts: Mapping[str, Account],
+    added: Sequence[Arrival],
+    store: Store,
+    index: Index,
+    ungraded: Mapping[str, Result],
+) -> dict[str, list[Version]]:
+    def version(arrival: Arrival, by_hand: bool) -> Version:
+        record = store.records.get(arrival.record)
+        if arrival.unreadable:
+            record, result = (
+                None,
+                Result(unreadable=arrival.unreadable[0], unreadable_german=arrival.unreadable[1]),
+            )
+        else:
+            result = record.result if record else NOT_GRADED if arrival.files else LOST
+        return Version(
+            arrival.digest,
+            ungraded.get(arrival.record, result),
+            arrival.account,
+            arrival.record,
+            arrival.files,
+            PurePath(arrival.source).name or "an earlier run",
+            arrival.former,
+            arrival.part_of,
+            arrival.handed_in,
+            arrival.late,
+            arrival.due,
+            by_hand,
+            is_outdated=bool(record and index.sheet_hash and record.sheet_hash != index.sheet_hash),
+        )
+
+    def of_person(person: Person) -> Iterator[Version]:
+        in_lms = any(mention.kind not in ("folder", "list") for mention in person.mentions)
+        for account in (accounts[mention.key] for mention in person.mentions if mention.is_account):
+            for digest, arrival in account.versions.items():
+                found = version(arrival, by_hand=in_lms and arrival.system == "folder")
+                rank = account.rank if digest == account.current else None
+                found = _dated(found, account)
+                yield replace(found, rank=rank, has_returned=digest == account.returned)
+        for key in sorted(person.keys):
+            yield from (version(arrival, by_hand=True) for arrival in mailed.get(key, ()))
+
+    mailed = defaultdict(list)
+    for arrival in added:
+        mailed[arrival.account].append(arrival)
+    return {person.key: list(of_person(person)) for person in people}
+
+
+def _dated(version: Version, account: Account) -> Version:
+    """The LMS gives one time for all that she handed in; only Stud.IP dates each file."""
+    whole = account.versions.get(version.part_of) or account.versions[version.digest]
+    has_parts = any(other.part_of == whole.digest for other in account.versions.values())
+    version = replace(version, handed_in=whole.handed_in, late=whole.late, due=whole.due)
+    work, graded = [f for f in whole.files if formats.named_as_work(f.name)], version.result.file.split(", ")
+    own = [file for file in work if any(f"{name}/".startswith(f"{file.name}/") for name in graded)]
+    if whole.system != "studip" or not (whole.handed_in and own and all(file.modified for file in work)):
+        return replace(version, may_be_earlier=has_parts)
+    time = max(min(copy.modified for copy in work if copy.sha256 == file.sha256) for file in own)
+    return replace(
+        version,
+        handed_in=whole.handed_in - timedelta(seconds=max(file.modified for file in work) - time),
+        # An earlier file that is no version of its own may hold the same cells.
+        may_be_earlier=not has_parts and any(f.modified < time for f in work if f not in own),
+    )
