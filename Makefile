@@ -6,7 +6,7 @@ WORKERS := --numprocesses auto --maxprocesses 4 --dist loadscope --no-loadscope-
 # Rules as units: no browser, no build of the book, no training, and one small sheet from `new` to its grade.
 QUICK := $(addprefix tests/evalkit/test_,bad_input.py calibration.py curves.py metrics.py naming.py selfcheck.py splits.py) \
 	$(addprefix tests/book/test_,plain.py stored.py) \
-	$(addprefix tests/coursekit/,code lms/downloads judge sheets/test_answers.py sheets/test_points.py update/test_merge.py) \
+	$(addprefix tests/coursekit/,lms/downloads judge sheets/test_answers.py sheets/test_edits.py sheets/test_points.py update/test_merge.py) \
 	$(addprefix tests/coursekit/test_,dates.py new.py)
 
 .PHONY: all quick test lint pytest lint-js bench pin

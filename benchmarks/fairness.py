@@ -1,4 +1,4 @@
-"""How near the grades come to a tutor-style marking, and that worthless answers get nothing.
+"""How near the grades come to a tutor-style marking, and that worthless answers get nothing unasked.
 
 Give a new folder as the argument to keep the submissions and their feedback pages.
 """
@@ -16,7 +16,7 @@ from made_up import Graded, graded, side_by_side
 from coursekit.commands.init import init
 
 HERE = Path(__file__).parent
-MEAN_GOAL, WORST_GOAL, REVIEW_GOAL = 1.5, 4, 0.1
+MEAN_GOAL, SETTLED_GOAL = 0.75, 0.9
 
 
 def marked_set(root: Path, folder: Path) -> Iterator[str]:
@@ -28,16 +28,18 @@ def marked_set(root: Path, folder: Path) -> Iterator[str]:
     ours = [sum(each.result.points for each in sheet) for sheet in sheets.values()]
     theirs = [sum(each.answer.get("marked", 0) for each in sheet) for sheet in sheets.values()]
     gaps = [abs(a - b) for a, b in zip(ours, theirs, strict=True)]
-    reviews = sum(any(each.result.doubts for each in sheet) for sheet in sheets.values())
     answers = [each for sheet in sheets.values() for each in sheet]
     wrong = [each for each in answers if each.result.state == "wrong" and not each.answer.get("worthless")]
+    failed = [each for each in answers if each.result.state == "wrong"]
+    settled = sum(not each.result.doubts for each in failed)
     print(
         f"{folder.name}: {len(sheets)} sheets, mean {statistics.mean(ours):.1f} against "
         f"{statistics.mean(theirs):.1f} marked; off by {statistics.mean(gaps):.2f} on average and "
-        f"{max(gaps):g} at worst; {reviews} review; {sum(bool(each.names) for each in wrong)} of "
-        f"{len(wrong)} wrong answers named, {sum(bool(each.false_names) for each in answers)} misnamed"
+        f"{max(gaps):g} at worst; {settled} of {len(failed)} wrong answers settled; "
+        f"{sum(bool(each.names) for each in wrong)} of {len(wrong)} attempts named, "
+        f"{sum(bool(each.false_names) for each in answers)} misnamed"
     )
-    if statistics.mean(gaps) > MEAN_GOAL or max(gaps) > WORST_GOAL or reviews > REVIEW_GOAL * len(sheets):
+    if statistics.mean(gaps) > MEAN_GOAL or settled < SETTLED_GOAL * len(failed):
         yield f"{folder.name} misses a goal"
     yield from (f"misnamed {sorted(each.false_names)}: {each}" for each in answers if each.false_names)
     yield from _paid(answers)
@@ -50,12 +52,13 @@ def worthless_set(root: Path) -> Iterator[str]:
         flagged = {task: [answer | {"worthless": True} for answer in found] for task, found in tasks.items()}
         answers += [each for each in graded(root, "worthless", sheet, side_by_side(flagged)) if each.answer]
     doubted = sum(bool(each.result.doubts) for each in answers)
-    print(f"worthless: {len(answers)} answers, {len([*_paid(answers)])} with points, {doubted} review")
+    print(f"worthless: {len(answers)} answers, {len([*_paid(answers)])} paid unasked, {doubted} asked about")
     yield from _paid(answers)
 
 
 def _paid(answers: list[Graded]) -> Iterator[str]:
-    return (f"points for {each}" for each in answers if each.answer.get("worthless") and each.result.points)
+    unasked = (each for each in answers if each.result.points and not each.result.doubts)
+    return (f"points for {each}" for each in unasked if each.answer.get("worthless"))
 
 
 def main() -> None:

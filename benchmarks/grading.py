@@ -11,7 +11,7 @@ from cohort import GRADE, SHEET, measure, read_grades, scratch_course
 from made_up import hand_in
 
 SIZE = 100
-GOAL = 30  # for the first cohort
+MOSTLY_RIGHT_GOAL, REALISTIC_GOAL = 40, 20
 RUNS = 3
 
 
@@ -54,8 +54,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             cohort(Path(folder))
             found.append(race(Path(folder)))
-    ratio, is_equal = found[0]  # in the second, stock also pays for answers that call a library
-    sys.exit(ratio < GOAL or not is_equal)
+    (first, is_equal), (second, _) = found  # in the second, stock also pays for answers that call a library
+    sys.exit(first < MOSTLY_RIGHT_GOAL or second < REALISTIC_GOAL or not is_equal)
 
 
 if __name__ == "__main__":

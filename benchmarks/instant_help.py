@@ -39,11 +39,11 @@ def compared(course: Course, name: str, results: list[Graded]) -> Iterator[tuple
     """For one student's sheet: how the help's word on each answer stands to the grader's."""
     sheet, recorded = load_sheet(course, name), read_sheet(help_path(course, name))
     assert recorded
-    hers = {f"{each.result.name}_answer": each.answer["code"] for each in results if each.answer}
+    own = {f"{each.result.name}_answer": each.answer["code"] for each in results if each.answer}
     names: dict[str, Any] = {}
-    for cell in (cell for cell in sheet.cells if cell.role == "given" or cell.grade_id in hers):
+    for cell in (cell for cell in sheet.cells if cell.role == "given" or cell.grade_id in own):
         with suppress(Exception), watching(names, 20):
-            exec(hers.get(cell.grade_id, cell.source), names)
+            exec(own.get(cell.grade_id, cell.source), names)
     for task, each in zip(recorded.tasks, results, strict=True):
         if each.result.state == "blank" or each.result.only_follows or names.get(task.answer) is None:
             continue
@@ -69,8 +69,8 @@ def main() -> None:
         for sheet in course.practice:
             release_one(course, sheet)
         for sheet, results in sets:
-            for _, hers in groupby(results, lambda each: each.student):
-                outcomes += compared(course, sheet, [*hers])
+            for _, own in groupby(results, lambda each: each.student):
+                outcomes += compared(course, sheet, [*own])
     for outcome, count in Counter(outcome.partition(":")[0] for outcome, _ in outcomes).most_common():
         print(f"{count:4} {outcome}")
     sys.exit("\n".join(f"{outcome}: {each}" for outcome, each in outcomes if "other" in outcome) or 0)

@@ -12,7 +12,7 @@ from cohort import measure
 from coursekit.course.folder import load_course
 from coursekit.grader.judge.results import TaskResult
 from coursekit.records.folder import open_results
-from coursekit.sheets.mistakes import UNNAMED
+from coursekit.sheets.mistakes import FINDINGS
 from tools.cohort import filled_in
 
 Answer = Mapping[str, Any]  # `code`, and what is known of it
@@ -28,7 +28,7 @@ class Graded:
 
     @property
     def names(self) -> set[str]:
-        return {mistake.name for mistake in self.result.mistakes} - UNNAMED.keys()
+        return {mistake.name for mistake in self.result.mistakes} - FINDINGS.keys()
 
     @property
     def false_names(self) -> set[str]:

@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+import shutil
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -28,6 +29,14 @@ def files_in(top: Path) -> list[Path]:
     """The files below a folder, without litter; or the file itself."""
     paths = (path for path in (top, *top.rglob("*")) if path.is_file())
     return sorted(path for path in paths if not any(map(LITTER.fullmatch, path.relative_to(top).parts)))
+
+
+def copy_files(files: Mapping[str, Path], folder: Path) -> None:
+    """Copy the files into the folder, each to the path by which it is keyed."""
+    folder.mkdir(exist_ok=True)
+    for name, path in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, folder / name)
 
 
 @contextmanager

@@ -1,22 +1,21 @@
 """Grades whatever a results folder holds that has no current result."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from tqdm import tqdm
 
 from coursekit.errors import CourseError
 from coursekit.grader.doubts import doubt
-from coursekit.grader.judge.examination import PreparedSheet
-from coursekit.grader.judge.grader import Grader
-from coursekit.grader.judge.pool import Crash
+from coursekit.grader.grader import Grader
 from coursekit.grader.judge.results import Result
-from coursekit.grader.judge.submission import Identifier, grade_files
 from coursekit.grader.notebook.cells import Cell
+from coursekit.grader.notebook.identify import Identifier
 from coursekit.grader.notebook.pick import alternatives
+from coursekit.grader.pool import Crash
 from coursekit.grader.sandbox.host.sandbox import Sandbox
+from coursekit.grader.submission import grade_files
 from coursekit.lms.submissions import File
 from coursekit.records.arrivals import Arrival
 from coursekit.records.fingerprint import submission_hash
@@ -39,19 +38,19 @@ class Batch:
         self._failed: dict[str, Result] = {}
         self._machine_faults: list[str] = []
 
-    def grade_what_changed(self) -> None:
+    def grade_what_changed(self, everything: bool = False) -> None:
         tried: set[str] = set()
-        # A round may find other versions in a submission, and she may add a file meanwhile.
-        while waiting := {a.record: a for a in self._out_of_date() if a.record not in tried}:
+        # A round may find other versions in a submission, and the lecturer may add a file meanwhile.
+        while waiting := {a.record: a for a in self._out_of_date(everything) if a.record not in tried}:
             tried |= waiting.keys()
             intake, name = Intake(self.results), self.results.sheet.name
             with tqdm(
                 total=len(waiting), desc=name, unit=" submissions", leave=False, disable=None
             ) as progress:
-                for arrival, outcome in self.grader.run(self._jobs(list(waiting.values()))):
+                for arrival, outcome in self.grader.run(self._grade, list(waiting.values())):
                     if isinstance(outcome, Crash):
                         self._note_crash(arrival, outcome)
-                    else:
+                    elif outcome:
                         self._save(arrival, outcome, intake)
                     progress.update()
         self.results.ungraded = self._failed
@@ -63,7 +62,7 @@ class Batch:
                 "no result was stored for them, so mend that and run the same command again"
             )
 
-    def _out_of_date(self) -> Iterator[Arrival]:
+    def _out_of_date(self, everything: bool) -> Iterator[Arrival]:
         results, store = self.results, self.results.store
         results.snapshot(reread=True)
         handed_in = (
@@ -74,13 +73,18 @@ class Batch:
             wanted = submission_hash(arrival.doubts, arrival.files), results.index.sheet_hash
             is_current = record and (record.submission_hash, record.sheet_hash) == wanted
             has_cells = record and (record.result.unreadable or store.path(arrival.record, "cells").exists())
-            if arrival.source and not arrival.unreadable and not (is_current and has_cells):
+            if arrival.source and not arrival.unreadable and (everything or not (is_current and has_cells)):
                 yield arrival
 
-    def _jobs(self, arrivals: Sequence[Arrival]) -> Iterator[tuple[Arrival, Callable[[Sandbox], Graded]]]:
-        for arrival in arrivals:
-            if len(files := self.results.store.files(arrival.files)) == len(arrival.files):
-                yield arrival, partial(_grade, self.grader.prepared, self.identify, files)
+    def _grade(self, arrival: Arrival, sandbox: Sandbox) -> Graded | None:
+        """Grade one submission, in a judge's process. One whose stored files are lost keeps its result."""
+        files, sheet = self.results.store.files(arrival.files), self.grader.prepared.sheet
+        if len(files) != len(arrival.files):
+            return None
+        result, cells = grade_files(self.grader.prepared, self.identify, files, sandbox)
+        if any(map(is_about_versions, result.doubts)):
+            return result, cells, alternatives(files, sheet.name, self.identify, sheet.takes_file)
+        return result, cells, []
 
     def _note_crash(self, arrival: Arrival, crash: Crash) -> None:
         culprit = "this machine" if crash.is_machines else "the grader"
@@ -100,10 +104,3 @@ class Batch:
         way_back = arrival.system, arrival.lms_id, arrival.lms_folder
         store.save(arrival.record, Record(student, arrival.name, *hashes, result, *way_back, arrival.digest))
         self.graded.add(arrival.record)
-
-
-def _grade(prepared: PreparedSheet, identify: Identifier, files: Sequence[File], sandbox: Sandbox) -> Graded:
-    result, cells = grade_files(prepared, identify, files, sandbox)
-    has_others = any(map(is_about_versions, result.doubts))
-    sheet = prepared.sheet
-    return result, cells, alternatives(files, sheet.name, identify, sheet.takes_file) if has_others else []

@@ -1,23 +1,23 @@
 """`course check`: proves that a sheet's tests are fair both ways, with the grader that students will meet."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from textwrap import indent
 
 from coursekit.course.folder import Course
 from coursekit.errors import CourseError
 from coursekit.exports.feedback import FeedbackWriter
-from coursekit.grader.faults import HANGS
-from coursekit.grader.judge.examination import Examination, PreparedSheet
-from coursekit.grader.judge.grader import Grader, absent_from, as_handed_in, open_grader
-from coursekit.grader.judge.pool import Crash
+from coursekit.grader.advice import advice_on
+from coursekit.grader.grader import Grader, absent_from, open_grader
+from coursekit.grader.judge.examination import Examination
+from coursekit.grader.judge.prepared import PreparedSheet
 from coursekit.grader.judge.results import Result, TaskResult
-from coursekit.grader.mutation.advice import advice_on
 from coursekit.grader.notebook.cells import Cell
 from coursekit.grader.notebook.work import in_sheets_terms
+from coursekit.grader.pool import Crash
+from coursekit.grader.sandbox.faults import HANGS
 from coursekit.grader.sandbox.host.sandbox import Sandbox
-from coursekit.grader.sandbox.jupyter import swap_randomness
+from coursekit.grader.trial import as_handed_in
 from coursekit.records.grading import unmarked_standing
 from coursekit.sheets.answers import ANSWERS_FILE, KnownAnswer
 from coursekit.sheets.cells import read_cells
@@ -29,9 +29,8 @@ from coursekit.sheets.release import is_stale
 from coursekit.sheets.sheet import Sheet, Task, load_sheet
 
 HEADROOM = 5  # a right answer must be this many times as fast as the time limit asks
-TRIALS_PER_JUDGE = 12
 
-Examined = tuple[tuple[TaskResult, ...], frozenset[str]]  # the results, and all names of mistakes that fit
+Examined = tuple[TaskResult, frozenset[str]]  # the result, and all names of mistakes that fit
 
 
 @dataclass
@@ -95,7 +94,7 @@ def check_sheet(course: Course, name: str, jobs: int, confined: bool) -> Finding
                 if lacks_help(course, sheet):
                     findings.notes.append("students get no instant help; `course release` adds it")
             _known_answers(course, grader, findings)
-            findings.advice += advice_on(grader, confined)
+            findings.advice += advice_on(grader)
     except CourseError as error:
         findings.problems.append(str(error).removeprefix(f"{name}: "))
     return findings
@@ -103,7 +102,7 @@ def check_sheet(course: Course, name: str, jobs: int, confined: bool) -> Finding
 
 def _notes(sheet: Sheet) -> Iterator[str]:
     bare = [task.name for task in sheet.tasks if task.step and not task.answers.wrong]
-    if bare and not sheet.is_native:
+    if bare and not sheet.has_answers_file:
         yield f"the sheet has no {ANSWERS_FILE}, so no wrong answers are tried or named"
     elif bare:
         yield f"answers.toml has no wrong answers for {', '.join(bare)}, so none are tried or named"
@@ -111,7 +110,9 @@ def _notes(sheet: Sheet) -> Iterator[str]:
 
 def _where_tests_run(grader: Grader) -> Iterator[str]:
     sheet, inside = grader.prepared.sheet, grader.prepared.inside
-    for library in sorted({*LIBRARIES} - {*absent_from(sheet, inside)}) if sheet.is_native else ():
+    for library in (
+        sorted({*LIBRARIES} - {*absent_from(sheet, inside)}) if sheet.policy.bans_libraries else ()
+    ):
         yield f"the sheet imports {library}, so students can hand their tasks to it"
     if lines := [f"  `{step.cell.grade_id}`: {inside[step]}" for step in sheet.steps if step in inside]:
         head = "these tests run inside the student's process, where determined code could fool them:"
@@ -119,18 +120,11 @@ def _where_tests_run(grader: Grader) -> Iterator[str]:
     yield from (f"`{task}` {cause}" for task, cause in grader.unproven.items())
 
 
-def _examine(
-    prepared: PreparedSheet,
-    cells: Sequence[Cell],
-    tasks: Sequence[Task],
-    sandbox: Sandbox,
-    files: Mapping[str, bytes] | None = None,
-) -> Examined:
-    examination = Examination(prepared, sandbox, cells, files)
-    results = examination.results(tasks)
-    return results, frozenset().union(
-        *(v.case.best.assessment.fitting for v in examination.verdicts.values())
-    )
+def _examine(prepared: PreparedSheet, cells: Sequence[Cell], task: Task, sandbox: Sandbox) -> Examined:
+    examination = Examination(prepared, sandbox, cells)
+    [result] = examination.results([task])
+    explanation = examination.judged[task].explanation
+    return result, explanation.candidates if explanation else frozenset()
 
 
 def _blank_sheet(course: Course, grader: Grader) -> list[str]:
@@ -141,11 +135,15 @@ def _blank_sheet(course: Course, grader: Grader) -> list[str]:
     files = {
         name: (folder / name).read_bytes() for name in sheet.side_files.model if (folder / name).exists()
     }
-    [(_, outcome)] = grader.run([(None, partial(_examine, grader.prepared, cells, sheet.tasks, files=files))])
+
+    def results(cells: Sequence[Cell], sandbox: Sandbox) -> Sequence[TaskResult]:
+        return Examination(grader.prepared, sandbox, cells, files).results(sheet.tasks)
+
+    [(_, outcome)] = grader.run(results, [cells])
     if isinstance(outcome, Crash):
         return [f"the blank sheet cannot be graded: {outcome.cause}"]
     hint = f"; is a solution in {min(files)} not marked with BEGIN SOLUTION?" if files else ""
-    return [f"the blank sheet gets points for `{task.name}`{hint}" for task in outcome[0] if task.points]
+    return [f"the blank sheet gets points for `{task.name}`{hint}" for task in outcome if task.points]
 
 
 def _known_answers(course: Course, grader: Grader, findings: Findings) -> None:
@@ -159,57 +157,34 @@ def _known_answers(course: Course, grader: Grader, findings: Findings) -> None:
         trials += [Trial(task, answer, False) for answer in task.answers.wrong_answers]
     problems, pages, writer = [], grader.folder / "feedback", FeedbackWriter(course, sheet)
     pages.mkdir(exist_ok=True)
-    seconds = max(course.cpu_seconds, 0 if sheet.is_native else sheet.nbgrader.cell_seconds)
+    seconds = max(course.cpu_seconds, sheet.nbgrader.cell_seconds if sheet.policy.follows_nbgrader else 0)
     for number, (trial, outcome) in enumerate(_outcomes(grader, trials)):
         if isinstance(outcome, Crash):
             problem = f"cannot be graded: {outcome.cause}"
         elif trial.is_right:
-            problem = _problem_with_right(outcome[0][0], seconds)
+            problem = _problem_with_right(outcome[0], seconds)
             findings.right += 1
-            findings.slowest = max(findings.slowest, outcome[0][0].cpu_seconds)
+            findings.slowest = max(findings.slowest, outcome[0].cpu_seconds)
         else:
-            problem = _problem_with_wrong(trial, outcome[0][0], outcome[1])
+            problem = _problem_with_wrong(trial, outcome[0], outcome[1])
             findings.wrong += 1
-            grade = unmarked_standing(Result(outcome[0], credit=sheet.credit), sheet)
+            grade = unmarked_standing(Result((outcome[0],), credit=sheet.credit), sheet)
             (pages / f"{trial.task.name}-{number}.html").write_bytes(writer.page(grade))
         if problem:
-            kind, edit = "right" if trial.is_right else "wrong", trial.answer.edit
-            form = f" (the edit {edit})" if edit else ""
+            kind = "right" if trial.is_right else "wrong"
+            form = "".join(f" (the edit {edit})" for edit in trial.answer.edits)
             problems.append(f"{trial.task.name}: the {kind} answer `{trial.answer.name}` {problem}{form}")
     findings.problems += [*sorted(problems), *find_leaks(course, [pages], [sheet.name])]
 
 
-def _outcomes(
-    grader: Grader, trials: Sequence[Trial], size: int = TRIALS_PER_JUDGE
-) -> Iterator[tuple[Trial, Examined | Crash]]:
-    """A judge takes several, which spares its start and observing the known mistakes anew."""
-    sheet, crashed = grader.prepared.sheet, list[Trial]()
-    batches = (trials[at : at + size] for at in range(0, len(trials), size))
-    jobs = (
-        (batch, partial(_examine_each, grader.prepared, [(_cells_with(sheet, t), t.task) for t in batch]))
-        for batch in batches
-    )
-    for batch, outcomes in grader.run(jobs):
-        if not isinstance(outcomes, Crash):
-            yield from zip(batch, outcomes, strict=True)
-        elif len(batch) == 1:
-            yield batch[0], outcomes
-        else:
-            crashed += batch
-    yield from _outcomes(grader, crashed, 1) if crashed else ()
+def _outcomes(grader: Grader, trials: Sequence[Trial]) -> Iterator[tuple[Trial, Examined | Crash]]:
+    notebooks = [_cells_with(grader.prepared.sheet, trial) for trial in trials]
 
+    def examine(number: int, sandbox: Sandbox) -> Examined:
+        return _examine(grader.prepared, notebooks[number], trials[number].task, sandbox)
 
-def _examine_each(
-    prepared: PreparedSheet, trials: Sequence[tuple[Sequence[Cell], Task]], sandbox: Sandbox
-) -> list[Examined]:
-    names, start, randomness = vars(prepared.main), dict(vars(prepared.main)), swap_randomness(None)
-    examined = []
-    for cells, task in trials:
-        examined.append(_examine(prepared, cells, [task], sandbox))
-        names.clear()
-        names.update(start)
-        swap_randomness(randomness)
-    return examined
+    for number, outcome in grader.run(examine, range(len(trials))):
+        yield trials[number], outcome
 
 
 def _cells_with(sheet: Sheet, trial: Trial) -> list[Cell]:
@@ -237,7 +212,7 @@ def _problem_with_right(result: TaskResult, cpu_seconds: float) -> str:
 
 def _problem_with_wrong(trial: Trial, result: TaskResult, fitting: frozenset[str]) -> str:
     answers, name = trial.task.answers, trial.answer.name
-    example = result.example or next(filter(None, (mistake.example for mistake in result.mistakes)), None)
+    example = next(iter(result.examples), None)
     if result.state == "right":
         return "gets full marks"
     if any(fault and fault.kind in HANGS for fault in (result.fault, example and example.fault)):

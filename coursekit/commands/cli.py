@@ -109,6 +109,9 @@ def _parser() -> Parser:
     grade.add_argument(
         "--credit", choices=CREDITS, help="change the rule by which this results folder gives points"
     )
+    grade.add_argument(
+        "--regrade", action="store_true", help="also grade anew what has not changed, as after an upgrade"
+    )
     _total_arguments(command(_total, "join the sheets' results into the admission list"))
     review = command(_review, "open the marking page")
     review.add_argument(
@@ -148,14 +151,14 @@ def _total_arguments(total: argparse.ArgumentParser) -> None:
         nargs=2,
         action="append",
         default=[],
-        help="leave this sheet out for her, as for a sick note; is saved, and can be repeated",
+        help="leave this sheet out for that person, as for a sick note; is saved, and can be repeated",
     )
     total.add_argument(
         "--admit",
         metavar="PERSON",
         action="append",
         default=[],
-        help="admit her whatever her points; is saved, and can be repeated",
+        help="admit that person, whatever the points; is saved, and can be repeated",
     )
 
 
@@ -250,6 +253,7 @@ def _grade(options: argparse.Namespace) -> None:
         not options.no_sandbox,
         options.credit,
         options.roster,
+        options.regrade,
     )
     grade(course, order)
 

@@ -11,8 +11,8 @@ from coursekit.course.folder import Course, Credit
 from coursekit.errors import CourseError, listed
 from coursekit.exports.outputs import Publication, Publisher
 from coursekit.exports.summary import summary
-from coursekit.grader.judge.grader import open_grader
-from coursekit.grader.judge.submission import identifier
+from coursekit.grader.grader import open_grader
+from coursekit.grader.notebook.identify import identifier
 from coursekit.grader.notebook.pick import pick_notebook
 from coursekit.lms import read_participants, read_worksheet
 from coursekit.lms.download import Download, collect
@@ -36,8 +36,9 @@ class Order:
     worksheet: Path | None = None
     confirm: Sequence[str] = ()
     confined: bool = True
-    credit: Credit | None = None  # her explicit choice for this results folder
+    credit: Credit | None = None  # the lecturer's choice for this results folder
     roster: Path | None = None
+    regrade: bool = False  # even what has a current result
 
 
 def grade(course: Course, order: Order) -> None:
@@ -70,7 +71,7 @@ def grade(course: Course, order: Order) -> None:
             )
             intake.take_list(roster.people if roster else ())
             batch = Batch(results, grader.giving(results.index.credit), identify)
-            batch.grade_what_changed()
+            batch.grade_what_changed(everything=order.regrade)
             named = [s for s in results.standings().values() if _labels(results, s).intersection(confirm)]
             confirmed = confirming(named, results.index, migrated)
             if confirmed.accepts:
@@ -93,7 +94,7 @@ def regrade(course: Course, out: Path) -> None:
         results.snapshot(reread=True)
         if results.index.sheet_hash != sheet_hash(course, sheet, results.index.credit, index.confined):
             raise CourseError(
-                f"the file is saved, but {sheet.name} or this program has changed since {out} was graded; "
+                f"the file is saved, but {sheet.name} has changed since {out} was graded; "
                 "run your `course grade` command again"
             )
         batch = Batch(results, grader.giving(results.index.credit), identifier(course, sheet.name))
@@ -134,7 +135,7 @@ def _begin(results: Results, credit: Credit, confined: bool) -> None:
 
 
 def _finish(results: Results, published: Publication, present: set[str], named: set[str]) -> None:
-    """A `--confirm` is fresh again once her download has been graded without it."""
+    """A `--confirm` is fresh again once that download has been graded without it."""
     here = (s.person.keys for s in results.standings().values() if s.person.keys & present)
     confirming = {*results.index.confirming}.difference(*here) | named
     shown = {g.person.key: (g.file, tuple(q.id for q in g.questions)) for g in published.grades}

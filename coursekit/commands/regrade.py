@@ -1,4 +1,4 @@
-"""Grades a results folder from its own files, as after she has added one on the marking page."""
+"""Grades a results folder from its own files, as after the lecturer has added one on the marking page."""
 
 import os
 import subprocess

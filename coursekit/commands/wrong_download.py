@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from coursekit.errors import CourseError
-from coursekit.grader.judge.submission import Identifier
+from coursekit.grader.notebook.identify import Identifier
 from coursekit.grader.notebook.pick import pick_notebook
 from coursekit.lms.download import Download
 from coursekit.lms.submissions import Unreadable

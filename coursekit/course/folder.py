@@ -1,6 +1,7 @@
 """A course folder: where its parts are, and its settings from `_config.yml`."""
 
 import re
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -158,10 +159,13 @@ def _has_points(notebook: Path) -> bool:
 def nbgrader_config(root: Path) -> Config:
     if not (root / CONFIG_FILE).is_file():
         return Config()
+    sys.path.append(str(root))  # as in nbgrader, it may import a module that lies beside it
     try:
         config: Config = PyFileConfigLoader(CONFIG_FILE, str(root)).load_config()
     except Exception as error:
         raise CourseError(f"{CONFIG_FILE} cannot be read: {type(error).__name__}: {error}") from error
+    finally:
+        sys.path.pop()
     return config
 
 
@@ -178,7 +182,7 @@ def load_course(root: Path, with_book: bool = False) -> Course:
         raise CourseError(f"{root} is no course folder (no {SETTINGS_FILE}); `course init DIR` makes one")
     try:
         config = yaml.safe_load(path.read_bytes()) if path.is_file() else {}
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, RecursionError) as error:
         raise CourseError(f"{SETTINGS_FILE} is not valid YAML: {error}") from error
     if not isinstance(config, dict) or not isinstance(config.get("course") or {}, dict):
         raise CourseError(f"{SETTINGS_FILE} and its `course:` section must hold `name: value` lines")

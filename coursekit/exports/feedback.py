@@ -8,7 +8,7 @@ from coursekit.exports.pages import german_number, markdown, template
 from coursekit.grader.judge.results import TaskResult
 from coursekit.records.standing import Standing
 from coursekit.sheets.credit import SENTENCES
-from coursekit.sheets.mistakes import APPROACH, IDEA, SLIP, UNNAMED
+from coursekit.sheets.mistakes import APPROACH, IDEA, SLIP, UNSPECIFIC
 from coursekit.sheets.reading import reading
 from coursekit.sheets.sheet import Sheet
 from evalkit.selfcheck.advice import advice
@@ -33,7 +33,7 @@ class FeedbackWriter:
             grade=grade,
             titles={task.name: task.title for task in self.sheet.tasks},
             rule=SENTENCES[grade.result.credit],
-            unnamed=UNNAMED,
+            unspecific=UNSPECIFIC,
             advice=lambda fault: advice(fault.detail, fault.message),
             why_this_share=_why_this_share,
             reading=partial(reading, self.course),
@@ -57,8 +57,6 @@ def one_line(grade: Standing) -> str:
 
 
 def _why_this_share(result: TaskResult) -> str:
-    if sum(mistake.name not in UNNAMED for mistake in result.mistakes) > 1 or (
-        len(result.mistakes) > 1 and result.mistakes[0].name in ("small-slip", "leftover-state")
-    ):
+    if len(result.mistakes) > 1:
         return "Die Abzüge für mehrere Fehler addieren sich; für den Ansatz bleibt ein Teil der Punkte."
     return SHARES.get(result.share, "Für das, was stimmt, gibt es einen Teil der Punkte.")

@@ -110,13 +110,14 @@ def _as_text(markdown: str) -> str:
 
 
 def _verdict(result: TaskResult) -> str:
-    examples = [*filter(None, (result.example, *(mistake.example for mistake in result.mistakes)))]
+    examples = result.examples
     faults = filter(None, (result.fault, *(example.fault for example in examples)))
     lines = [
         f"{result.state}: {result.points:g} points",
         *(f"Please look: {doubt}" for doubt in result.doubts),
         *(f"Follows from {task}" for task in result.follows_from),
         *(mistake.says for mistake in result.mistakes),
+        *(f"{m.line}\nis right as\n{m.corrected}" for m in result.mistakes if m.corrected),
         *(f"{f.kind} {f.detail}" + (f" in line {f.line}: {f.code}" if f.line else "") for f in faults),
         *(f"{e.call} gives {e.got or 'no result'}\n{e.broken or f'right is {e.expected}'}" for e in examples),
     ]

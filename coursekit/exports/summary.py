@@ -40,6 +40,7 @@ def summary(results: Results, published: Publication, graded_now: int) -> list[s
 
 def _flagged(grades: Sequence[Standing]) -> Iterator[str]:
     flagged = [grade for grade in grades if grade.status != "ok"]
+    flagged.sort(key=lambda grade: grade.status != "unreadable")  # these have no points at all
     yield from (f"{grade.student} ({grade.status}): {grade.note}" for grade in flagged[:MAX_FLAGGED])
     if len(flagged) > MAX_FLAGGED:
         yield f"and {len(flagged) - MAX_FLAGGED} more in report.html"

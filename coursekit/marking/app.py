@@ -40,7 +40,6 @@ FILTERS = {
     "sentence": wording.sentence,
     "behaviour": wording.behaviour_text,
     "fault": wording.fault_text,
-    "findings": wording.findings,
     "question": wording.question_text,
     "what": wording.what,
     "describe": wording.describe,

@@ -1,4 +1,4 @@
-"""Sorts the answers to a task by how they behave, and says which of them she marks on one screen.
+"""Sorts the answers to a task by how they behave, and says which of them are marked on one screen.
 
 Like behaviour alone does not prove like merit: two answers may stop at the same missing module, and only
 one be right behind it. So a screen shows each different answer that its mark goes to.
@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from coursekit.grader.judge.results import TaskResult
 from coursekit.records.standing import Question, Standing, TaskGrade
-from coursekit.sheets.mistakes import COMMON, UNNAMED
+from coursekit.sheets.mistakes import COMMON, UNSPECIFIC
 from coursekit.sheets.sheet import Task
 
 PER_SCREEN = 5  # different answers in code; written ones come one at a time
@@ -51,8 +51,13 @@ class AnswerGroup:
         result = self.first.grade.result
         if self.is_open or self.first.grade.given is not None:
             return False
-        is_known = all(mistake.name not in COMMON | UNNAMED for mistake in result.mistakes)
+        is_known = all(mistake.name not in {*COMMON, *UNSPECIFIC} for mistake in result.mistakes)
         return result.state in ("right", "blank") or (bool(result.mistakes) and is_known and not result.fault)
+
+    @property
+    def can_be_kept(self) -> bool:
+        """Whether their mark can hold for all later answers that behave alike."""
+        return all(member.grade.result.can_be_kept for member in self.members)
 
     @property
     def roll(self) -> str:
@@ -75,7 +80,7 @@ def groups_of(task: Task, standings: Iterable[Standing]) -> list[AnswerGroup]:
     found: dict[object, list[Member]] = {}
     for standing in standings:
         for grade in (grade for grade in standing.tasks if grade.task.name == task.name):
-            # A dropped task is marked as if it counted, since she may take it back in.
+            # A dropped task is marked as if it counted, since the lecturer may take it back in.
             member = Member(standing, replace(grade, counts="normal") if grade.counts == "dropped" else grade)
             found.setdefault(_behaviour(member), []).append(member)
     groups = (AnswerGroup(short_id(behaviour), members) for behaviour, members in found.items())
@@ -99,11 +104,12 @@ def screen_of(
 def _behaviour(member: Member) -> object:
     grade, result = member.grade, member.grade.result
     names = tuple(mistake.name for mistake in result.mistakes)
-    example = None if names and UNNAMED.keys().isdisjoint(names) else result.example
+    example = None if names and UNSPECIFIC.isdisjoint(names) else result.example
     fault = result.fault or (example and example.fault)
+    shown = fault and (fault.kind, fault.detail), example and (example.call, example.got)
     return (
-        (result.state, result.points, result.share, result.follows_from, names),
-        (fault and (fault.kind, fault.detail), example and (example.call, example.got)),
+        (result.state, result.points, result.share, names),
+        result.signature if result.can_be_kept else (result.follows_from, result.signature, shown),
         (grade.points, grade.given, grade.comment),
         tuple((q.kind, q.text, *(decision.step.id for decision in q.decisions)) for q in member.questions),
     )
@@ -111,6 +117,5 @@ def _behaviour(member: Member) -> object:
 
 def _evidence(result: TaskResult) -> object:
     """What is shown beside an answer, and so must be true of all who share it."""
-    examples = filter(None, (result.example, *(mistake.example for mistake in result.mistakes)))
     faults = (result.fault, result.example and result.example.fault)
-    return *((e.call, e.got) for e in examples), *(fault and fault.message for fault in faults)
+    return *((e.call, e.got) for e in result.examples), *(fault and fault.message for fault in faults)

@@ -7,13 +7,11 @@ from fractions import Fraction
 from typing import assert_never
 
 from coursekit.exports.report import FAULTS
-from coursekit.grader.faults import Fault
-from coursekit.grader.judge.results import Mistake, TaskResult
+from coursekit.grader.sandbox.faults import Fault
 from coursekit.marking.folder import Folder
 from coursekit.records import decisions as d
 from coursekit.records.decisions import Action
 from coursekit.records.standing import Counts, Question, TaskGrade
-from coursekit.sheets.mistakes import UNNAMED
 
 COUNTS: dict[Counts, str] = {"normal": "counts as usual", "bonus": "is a bonus", "dropped": "is dropped"}
 OTHER_FAULTS = {
@@ -57,17 +55,13 @@ def behaviour_text(grade: TaskGrade) -> str:
         return "Not attempted"
     if result.mistakes:
         return " + ".join(mistake.name for mistake in result.mistakes)
+    if result.kept_comment:
+        return "Like an answer whose mark was kept"
     if result.only_follows:
         return f"Right, but for `{result.follows_from[0]}`" if result.follows_from else "Right in itself"
     if fault := result.fault or (result.example and result.example.fault):
         return (FAULTS | OTHER_FAULTS).get(fault.kind) or fault.detail or "Ended with an error"
     return "Passes the tests" if result.state == "right" else "Wrong result"
-
-
-def findings(result: TaskResult) -> list[Mistake]:
-    """Code that a doubtful error has stopped says nothing about its approach."""
-    is_stopped = result.doubts and (result.fault or (result.example and result.example.fault))
-    return [mistake for mistake in result.mistakes if not (is_stopped and mistake.name in UNNAMED)]
 
 
 def fault_text(fault: Fault) -> str:
@@ -128,6 +122,8 @@ def what(action: Action, folder: Folder) -> str:
             return f"{'the same person as' if same else 'not the same person as'} {folder.name_of(other)}"
         case d.Seen():
             return "looked at a pair's signs of copying"
+        case d.Keep(mark=mark):
+            return f"kept this mark on {mark.task} for later work"
         case d.Count(task=task, counts=counts):
             return f"{task} {COUNTS[counts]}"
         case d.Deadline(due=due, percent=percent):

@@ -10,6 +10,8 @@ from typing import Annotated, Generic, Literal, TypeVar, cast
 
 from msgspec import Meta, Struct
 
+from coursekit.sheets.kept import KeptMark
+
 WallTime = Annotated[datetime, Meta(tz=False)]  # as the LMS shows it
 Clock = dict[str, int]  # how many steps of each marker's file
 TAKEN_OVER = "earlier-version-"  # starts the name of a file of decisions from formats 1 and 2
@@ -116,6 +118,12 @@ class Deadline(_Action, frozen=True):
     grace_minutes: Annotated[float, Meta(ge=0)] = 0.0
 
 
+class Keep(_Action, frozen=True):
+    """Work that comes later and behaves alike gets this mark unasked."""
+
+    mark: KeptMark
+
+
 class Undo(_Action, frozen=True):
     of: str  # the id of a step, or of one decision in it
 
@@ -123,7 +131,7 @@ class Undo(_Action, frozen=True):
 Action = (
     (Points | Comment | Accept | Choose | Add)
     | (Enrol | Remove | Excuse | Admit | Extend | Group | Same)
-    | (Count | Deadline | Seen | Undo)
+    | (Count | Deadline | Seen | Keep | Undo)
 )
 A_co = TypeVar("A_co", bound=Action, covariant=True)
 
@@ -167,7 +175,7 @@ class Decision(Generic[A_co]):
 def people_in(action: Action) -> tuple[str, ...]:
     if isinstance(action, Group):
         return action.members
-    return () if isinstance(action, Count | Deadline | Seen | Undo) else (action.person,)
+    return () if isinstance(action, Count | Deadline | Seen | Keep | Undo) else (action.person,)
 
 
 def decisions_of(step: Step) -> list[Decision[Action]]:

@@ -1,54 +1,42 @@
-"""Hashes of all that a result depends on, so that a second run grades only what changed."""
+"""Hashes of a submission and of its sheet. A stored result stands as long as both stay the same.
+
+The grader's own code is no part of them, so that an upgrade moves no grade that has been announced.
+"""
 
 import hashlib
-import sys
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
-import numpy as np
+import msgspec
 
 from coursekit.course.folder import Course, Credit
-from coursekit.files import files_in
 from coursekit.records.store import StoredFile
 from coursekit.sheets.sheet import Sheet
 
-PACKAGES = Path(__file__).parents[2]
-GRADING_CODE = (
-    "evalkit",
-    *(f"coursekit/{part}" for part in ("grader", "sheets")),
-)
-LARGE_FILE = 2**20  # the shipped data sets go by their size
-
 
 def submission_hash(doubts: tuple[str, ...], files: Sequence[StoredFile]) -> str:
-    """Without the files' times, which change with every download."""
+    """Return the hash of the files' names and contents. Their times change with every download."""
     by_name = sorted(files, key=lambda file: file.name)
-    parts = (part for file in by_name for part in (_digest(file.name), bytes.fromhex(file.sha256)))
-    return hashlib.sha256(b"".join([_digest(repr(doubts)), *parts])).hexdigest()
+    parts = (part for file in by_name for part in (digest(file.name), bytes.fromhex(file.sha256)))
+    return joined([digest(repr(doubts)), *parts])
 
 
 def sheet_hash(course: Course, sheet: Sheet, credit: Credit, confined: bool) -> str:
-    graded = [cell for cell in sheet.cells if cell.role != "text"]
-    versions = sys.version_info[:2], np.__version__
-    settings = [course.cpu_seconds, credit, confined, versions, [task.answers for task in sheet.tasks]]
-    support = sheet.files.values()
-    program = [path for part in GRADING_CODE for path in files_in(PACKAGES / part)]
-    return _hash(
-        [
-            repr([(cell.source, cell.metadata) for cell in graded]),
-            repr([settings, sheet.nbgrader, sheet.notebooks]),
-            *(path.read_bytes() for path in support),
-            *(
-                path.read_bytes() if (size := path.stat().st_size) < LARGE_FILE else str(size)
-                for path in program
-            ),
-        ]
-    )
+    """Return the hash of all that the lecturer has set, and that bears on the points."""
+    cells = [(cell.notebook, cell.source, cell.metadata) for cell in sheet.cells if cell.role != "text"]
+    tables = [_set_fields(task.answers) for task in sheet.tasks]
+    settings = [course.cpu_seconds, credit, confined, _set_fields(sheet.nbgrader)]
+    files = [digest(path.read_bytes()) for path in sheet.files.values()]
+    return joined([digest(repr([cells, tables, settings])), *files])
 
 
-def _hash(parts: Iterable[str | bytes]) -> str:
-    return hashlib.sha256(b"".join(map(_digest, parts))).hexdigest()
+def _set_fields(table: object) -> dict[str, object]:
+    """Return the fields that hold something, so that a field which a later release adds changes no hash."""
+    return {name: value for name, value in msgspec.to_builtins(table).items() if value}
 
 
-def _digest(part: str | bytes) -> bytes:
+def joined(digests: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(digests)).hexdigest()
+
+
+def digest(part: str | bytes) -> bytes:
     return hashlib.sha256(ascii(part).encode() if isinstance(part, str) else part).digest()

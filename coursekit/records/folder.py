@@ -25,6 +25,7 @@ from coursekit.records.decisions import (
     Decision,
     Enrol,
     Group,
+    Keep,
     Points,
     Same,
     Step,
@@ -34,6 +35,8 @@ from coursekit.records.decisions import (
     of_kind,
     people_in,
 )
+from coursekit.records.earlier_hashes import earlier_hashes
+from coursekit.records.fingerprint import sheet_hash
 from coursekit.records.formgrader_marks import GRADEBOOK, Readback, Subject, transaction
 from coursekit.records.grading import cases_of, max_points, rules_of, standings_of
 from coursekit.records.identity import Mention, Person, Unsure, people_of
@@ -45,6 +48,7 @@ from coursekit.records.scope import with_scope
 from coursekit.records.standing import Case, Rules, Standing, Version
 from coursekit.records.store import FORMAT, STATE_FOLDER, Index, Store, StoredFile, sha256
 from coursekit.records.versions import added_arrival, versions_of
+from coursekit.sheets.kept import KeptMark, change_kept_marks, kept_marks_path
 from coursekit.sheets.sheet import Sheet, load_sheet
 
 MAILED_BYTES = 20 * limits.MB
@@ -155,10 +159,15 @@ class Results:
 
     def decide(self, actions: Sequence[Action], by: str = "", why: str = "") -> Step:
         with self._mutex:
-            seen = self.journal.clock  # before looking again: she has not seen what came since
+            seen = self.journal.clock  # before looking again: the marker has not seen what came since
             self._update()
             scoped = with_scope([*self._checked(actions)], self._standings, self._versions)
-            return self.journal.append(list(scoped), by or login_name(), why, seen)
+            kept_before = self._kept_marks()
+            step = self.journal.append(list(scoped), by or login_name(), why, seen)
+            if any(isinstance(action, Keep | Undo) for action in actions):
+                self._update()
+                self._store_kept_marks(kept_before)
+            return step
 
     def add_file(self, person: str, name: str, data: bytes, by: str = "") -> Step:
         if len(data) > MAILED_BYTES:
@@ -203,6 +212,16 @@ class Results:
                     members = tuple(dict.fromkeys((key, *standing.team, *others)))
                     found[frozenset(members)] = members
         return list(found.values())
+
+    def _kept_marks(self) -> list[KeptMark]:
+        return [decision.action.mark for decision in of_kind(Keep, self._decisions)]
+
+    def _store_kept_marks(self, before: Sequence[KeptMark]) -> None:
+        """Make the same change to the sheet's file, which outlives this folder."""
+        now = self._kept_marks()
+        added, removed = [mark for mark in now if mark not in before], {*before} - {*now}
+        if added or removed:
+            change_kept_marks(kept_marks_path(self.course, self.sheet.name), added, removed)
 
     def _checked(self, actions: Sequence[Action]) -> Iterator[Action]:
         known = {key for person in self._roster[0] for key in person.keys}
@@ -252,11 +271,9 @@ class Results:
         self.subjects = dict(map(migration.marked_subject, reversed(arrivals)))
 
     def _migrate(self) -> None:
-        """Repeats harmlessly if it is killed: the arrivals, which end it, are written last."""
+        """Take in what an earlier release has stored. It repeats harmlessly if it is killed."""
         known = {line.record for line in self.log.read() if isinstance(line, Arrival)}
         old = {name: r for name, r in self.store.records.items() if r.student and name not in known}
-        if self.index.format < FORMAT:
-            self.save_index(format=FORMAT)
         names = sorted(old, key=lambda name: self.store.path(name).stat().st_mtime_ns)
         arrivals = [migration.arrival_of(self.sheet.name, name, old[name]) for name in names]
         for name in names:
@@ -269,6 +286,19 @@ class Results:
             if listed:
                 write_atomically(self.store.worksheet, (self.out / "worksheet.csv").read_bytes())
             self.note([*listed, *arrivals])
+        if self.index.format < FORMAT:
+            self._renew_hashes()
+
+    def _renew_hashes(self) -> None:
+        """Give today's hash to the results that an earlier release has graded with this very sheet."""
+        course, sheet, credit = self.course, self.sheet, self.index.credit
+        today = {confined: sheet_hash(course, sheet, credit, confined) for confined in (True, False)}
+        renewed = {earlier: today[confined] for earlier, confined in earlier_hashes(course, sheet, credit)}
+        for name, record in self.store.records.items():
+            if record.sheet_hash in renewed:
+                self.store.save(name, replace(record, sheet_hash=renewed[record.sheet_hash]))
+        self.save_index(format=FORMAT, sheet_hash=renewed.get(self.index.sheet_hash, self.index.sheet_hash))
+        self.store.read_records()
 
     def _read_back(self) -> None:
         if (path := self.out / GRADEBOOK).exists():

@@ -83,7 +83,8 @@ class Marking:
         on_file = self.still_open([*self._doubts_on_file()])
         grades, questions, low, high = [], [*on_file, *disputed], 0.0, 0.0
         for task in tasks:
-            grade = TaskGrade(task, results[task.name], counts=rules.counts.get(task.name, "normal"))
+            result, counts = results[task.name], rules.counts.get(task.name, "normal")
+            grade = TaskGrade(task, result, comment=result.kept_comment, counts=counts)
             grade, asked = self._marked_task(grade)
             asked = self.still_open(asked) if grade.counts != "dropped" else []
             least, most = _span(grade, asked, bool(on_file))
@@ -119,11 +120,11 @@ class Marking:
         if self.version and self.version.is_outdated:
             yield Question("doubt", OUTDATED, code="outdated")
 
-    def _comment(self, task: str) -> tuple[str, list[Question]]:
+    def _comment(self, task: str, kept: str = "") -> tuple[str, list[Question]]:
         own = [d for d in self.comments if d.action.task == task and self._is_this(d.action.file)]
         word, disputed = _one_of(self._last_words(own), "the comment", lambda comment: comment.text, task)
         if word or task:
-            return word.text if word else "", disputed
+            return word.text if word else kept, disputed
         earlier = [d for d in last_words([d for d in self.comments if not d.action.task]) if d.action.text]
         text = "your comment on the sheet was for an earlier submission"
         asked = [Question("earlier", text, "", "earlier", tuple(earlier))] if earlier else []
@@ -135,7 +136,7 @@ class Marking:
             own = [d for d in self.points if d.action.task == name and self._is_this(d.action.file)]
             word, questions = _one_of(self._last_words(own), "the points", _given, name)
             questions = questions or self._against_accepting(own, grade.result)
-            comment, disputed = self._comment(name)
+            comment, disputed = self._comment(name, grade.result.kept_comment)
             given, extra = (word.points, word.extra) if word else (None, 0.0)
             questions += disputed
             grade = replace(grade, given=given, extra=extra, comment=comment, is_settled=not questions)
@@ -203,7 +204,7 @@ class Marking:
 
 
 def is_about_versions(doubt: Doubt) -> bool:
-    return str(doubt).startswith(("several versions", "several notebooks"))
+    return doubt.code == "versions"
 
 
 def _asked(doubt: Doubt, task: str = "") -> Question:

@@ -59,7 +59,7 @@ class Version:
 
     @property
     def name(self) -> str:
-        return self.result.file or ", ".join(file.name for file in self.files[:3]) or "the submission"
+        return ", ".join(self.result.files or [file.name for file in self.files[:3]]) or "the submission"
 
     @property
     def tested_points(self) -> float:

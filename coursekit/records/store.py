@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -17,9 +16,10 @@ from coursekit.files import write_atomically
 from coursekit.grader.judge.results import Result
 from coursekit.grader.notebook.cells import Cell
 from coursekit.lms.submissions import File
+from coursekit.records.earlier_formats import in_todays_shape
 from coursekit.records.lines import Stamp, locked, stamp
 
-FORMAT = 3
+FORMAT = 4
 STATE_FOLDER = ".course"
 OUTPUTS = ("grades.csv", "gradebook.db", "nbgrader_config.py", "report.html", "feedback.zip", "worksheet.csv")
 
@@ -37,7 +37,7 @@ class Record:
     lms_id: str = ""
     lms_folder: str = ""
     digest: str = ""
-    # Formats 1 and 2 had no digest, and kept decisions here.
+    # Format 1 had no digest, and kept decisions here.
     marks_are_older: bool = False
     confirmed: tuple[str, ...] = ()
 
@@ -66,6 +66,7 @@ class Index:
 class Store:
     def __init__(self, out: Path) -> None:
         self.folder = out / STATE_FOLDER
+        self._files = (self.folder / "files").absolute()  # a judge reads them from a folder of its own
         self.worksheet = self.folder / "worksheet.csv"  # as Moodle gave it
         self.arrivals = self.folder / "arrivals.jsonl"
         self.records: dict[str, Record] = {}  # by the name of their file
@@ -102,12 +103,12 @@ class Store:
     def keep(self, files: Sequence[File]) -> tuple[StoredFile, ...]:
         stored = tuple(StoredFile(f.name, sha256(f.data), f.modified, f.is_whole) for f in files)
         for file, entry in zip(files, stored, strict=True):
-            self._write(self.folder / "files" / entry.sha256, file.data)
+            self._write(self._files / entry.sha256, file.data)
         return stored
 
     def files(self, stored: Sequence[StoredFile]) -> tuple[File, ...]:
         """None of them if one is lost or damaged: the rest would be graded as if it were all."""
-        paths = [self.folder / "files" / Path(entry.sha256).name for entry in stored]
+        paths = [self._files / Path(entry.sha256).name for entry in stored]
         data = [path.read_bytes() if path.is_file() else b"" for path in paths]
         files = [
             File(e.name, d, e.modified, e.is_whole)
@@ -166,28 +167,9 @@ def only_grader(out: Path) -> Iterator[None]:
 def _read_record(path: Path) -> Record | None:
     try:
         data = json.loads(path.read_bytes())
-        return msgspec.convert(data if "credit" in data["result"] else _from_format_1(data), Record)
+        return msgspec.convert(data | {"result": in_todays_shape(data["result"])}, Record)
     except (FileNotFoundError, ValueError, KeyError, TypeError, msgspec.ValidationError):
         return None  # cut short by a power failure; that student is graded again
-
-
-def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
-    """It had doubts as sentences, and at most one mistake and one cause per task."""
-
-    def worded(*sentences: str) -> list[dict[str, Any]]:
-        return [{"code": "text", "args": [sentence]} for sentence in sentences if sentence]
-
-    result = record["result"]
-    tasks = [
-        task
-        | {
-            "doubts": worded(task["doubt"]),
-            "mistakes": [task["mistake"]] if task["mistake"] else [],
-            "follows_from": [task["follows_from"]] if task["follows_from"] else [],
-        }
-        for task in result["tasks"]
-    ]
-    return record | {"result": result | {"tasks": tasks, "doubts": worded(*result["doubts"])}}
 
 
 def _as_json(content: Record | Index) -> bytes:

@@ -83,7 +83,7 @@ def _dated(version: Version, account: Account) -> Version:
     whole = account.versions.get(version.part_of) or account.versions[version.digest]
     has_parts = any(other.part_of == whole.digest for other in account.versions.values())
     version = replace(version, handed_in=whole.handed_in, late=whole.late, due=whole.due)
-    work, graded = [f for f in whole.files if formats.named_as_work(f.name)], version.result.file.split(", ")
+    work, graded = [f for f in whole.files if formats.named_as_work(f.name)], version.result.files
     own = [file for file in work if any(f"{name}/".startswith(f"{file.name}/") for name in graded)]
     if whole.system != "studip" or not (whole.handed_in and own and all(file.modified for file in work)):
         return replace(version, may_be_earlier=has_parts)

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,7 +12,7 @@ from typing import Annotated, Any
 import msgspec
 
 from coursekit.errors import CourseError
-from coursekit.sheets.mistakes import COMMON, UNNAMED, KnownMistake
+from coursekit.sheets.mistakes import COMMON, FINDINGS, IDEA, RETIRED, KnownMistake
 from coursekit.validation import validated
 
 ANSWERS_FILE = "answers.toml"
@@ -35,9 +36,11 @@ class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 @dataclass(frozen=True)
 class KnownAnswer:
+    """One form of a right answer, of a mistake, or of several mistakes at once."""
+
     names: tuple[str, ...]
     code: str
-    edit: Edit | None = None
+    edits: tuple[Edit, ...] = ()  # that make it from the model solution; none if it is written out
 
     @property
     def name(self) -> str:
@@ -67,8 +70,8 @@ class Answers(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return list(self._forms(self.wrong))
 
     def mistake(self, name: str) -> KnownMistake:
-        """Of several tables with one name, the first texts count, and the last credit, which may be hers."""
-        mistake = (COMMON | UNNAMED).get(name) or KnownMistake(name, None, "")
+        """Return the mistake of that name. Of several tables, the first texts and the last credit count."""
+        mistake = (COMMON | FINDINGS).get(name) or KnownMistake(name, IDEA, "")
         entries = [entry for entry in self.wrong if entry.name == name]
         if worded := next((entry for entry in entries if entry.says), None):
             mistake = replace(mistake, says=worded.says, why=worded.why, see=worded.see)
@@ -78,20 +81,29 @@ class Answers(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def _forms(self, entries: tuple[Entry, ...]) -> Iterator[KnownAnswer]:
         for entry in entries:
             yield from [KnownAnswer((entry.name,), entry.code)] if entry.code else []
-            yield from (KnownAnswer((entry.name,), edited(self.model, edit), edit) for edit in entry.edits)
+            yield from (KnownAnswer((entry.name,), edited(self.model, edit), (edit,)) for edit in entry.edits)
 
 
 def double_mistakes(forms: Iterable[KnownAnswer]) -> Iterator[KnownAnswer]:
-    """One mistake's edit on top of another mistake, wherever its old text is still there."""
-    for first, second in combinations([form for form in forms if form.name not in COMMON], 2):
-        if first.names != second.names:
-            codes = (edited(a.code, b.edit) for a, b in ((first, second), (second, first)) if b.edit)
-            if code := next(filter(None, codes), None):
-                yield KnownAnswer((*first.names, *second.names), code)
+    """Yield each two mistakes that can be made at once."""
+    for first, second in combinations(forms, 2):
+        if both := combined(first, second):
+            yield both
+
+
+def combined(first: KnownAnswer, second: KnownAnswer) -> KnownAnswer | None:
+    """Return the one's edits on top of the other's code, if their old texts are still there."""
+    names = (*first.names, *second.names)
+    if len(set(names)) < len(names) or not COMMON.keys().isdisjoint(names):
+        return None
+    for below, above in ((first, second), (second, first)):
+        if above.edits and (code := reduce(edited, above.edits, below.code)):
+            return KnownAnswer(names, code, (*below.edits, *above.edits) if below.edits else ())
+    return None
 
 
 def edited(code: str, edit: Edit) -> str:
-    """With every occurrence of each old text replaced, all at once. Empty if one does not occur."""
+    """Return the code with all old texts replaced at once, or nothing if one does not occur."""
     if not all(old in code for old in edit):
         return ""
     if len(edit) == 1:  # spares compiling a pattern, which takes longer than trying the result
@@ -106,7 +118,7 @@ def read_answers(path: Path, models: Mapping[str, str]) -> dict[str, Answers]:
         return {}
     try:
         tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise CourseError(f"{path} is not valid TOML in UTF-8: {error}") from error
     if unknown := sorted(tables.keys() - models.keys()):
         raise CourseError(f"{path}: [{unknown[0]}] is not the grade_id of a test cell")
@@ -131,6 +143,6 @@ def _answers(table: Any, model: str, where: str) -> Answers:
                 "fit that known answer to the model, or delete it"
             )
     for entry in answers.wrong:
-        if not answers.mistake(entry.name).says:
+        if entry.name not in RETIRED and not answers.mistake(entry.name).says:
             raise CourseError(f"{where}: the wrong answer `{entry.name}` needs `says` and `why`")
     return answers

@@ -76,7 +76,7 @@ class Proof:
         for step in reversed(steps):
             where = "it" if step is test else f"`{step.cell.grade_id or 'a cell'}`, on which it builds,"
             yield from (f"{where} {objection}" for objection in self._in_cell(step, names))
-        if not self.sheet.is_native and (packages := self._packages_behind(names) - PLAIN_PACKAGES):
+        if self.sheet.policy.follows_nbgrader and (packages := self._packages_behind(names) - PLAIN_PACKAGES):
             yield f"an answer may be an object of `{min(packages)}`"
         if not names:
             yield "it takes no name from an answer cell"

@@ -9,7 +9,7 @@ SLIP, IDEA, APPROACH, NOTHING = 0.75, 0.5, 0.25, 0.0
 @dataclass(frozen=True)
 class KnownMistake:
     name: str
-    credit: float | None  # None where answers.toml states none: then its behaviour decides
+    credit: float  # the share of the points that it leaves
     says: str
     why: str = ""
     see: str = ""
@@ -98,34 +98,34 @@ COMMON = _by_name(
     ),
 )
 
-# How near an answer comes whose mistake has no name. These say why it gets its share, not what is wrong.
-UNNAMED = _by_name(
-    KnownMistake(
-        "edge-case", SLIP, "Ihre Funktion rechnet meistens richtig, aber nicht in jedem Sonderfall."
-    ),
-    KnownMistake(
-        "layout", SLIP, "Ihr Ergebnis enthält die richtigen Zahlen, aber in anderer Form oder Reihenfolge."
-    ),
-    KnownMistake("small-slip", SLIP, "Eine kleine Korrektur an einer Stelle bringt Ihre Lösung zum Laufen."),
-    KnownMistake("one-change", IDEA, "Eine Änderung an einer einzigen Stelle macht Ihre Funktion richtig."),
-    KnownMistake("partly-right", IDEA, "Ein Teil Ihrer Rechnung stimmt, ein anderer noch nicht."),
-    KnownMistake("approach", APPROACH, "Ein Ansatz ist zu erkennen, der Kern der Aufgabe fehlt aber noch."),
+# Findings that say what the evidence is, and not which thought went wrong. The instant help has none of them.
+FINDINGS = _by_name(
+    KnownMistake("small-slip", SLIP, "Hier fehlt eine kleine Korrektur."),
+    KnownMistake("one-change", IDEA, "Hier rechnet Ihr Code etwas anderes, als die Aufgabe verlangt."),
+    KnownMistake("edge-case", SLIP, "Ihre Funktion behandelt einen Randfall nicht richtig."),
+    KnownMistake("returns-input", NOTHING, "Ihre Funktion gibt nur zurück, was sie als Argument bekommt."),
     KnownMistake(
         "typed", NOTHING, "Ihre Antwort stimmt nicht. Sie ist nur eingetippt, ohne einen Weg zu ihr."
     ),
-    KnownMistake("unrelated", NOTHING, "Die Ergebnisse lassen keinen Weg zur richtigen Lösung erkennen."),
 )
 
+# Format 3 gave these by likeness. Its results and an `answers.toml` from then may still hold them.
+RETIRED = ("layout", "partly-right", "approach", "unrelated")
+UNSPECIFIC = frozenset({*FINDINGS, *RETIRED})  # two answers with such a name need have nothing in common
+
 _OF_VALUES_ALONE = ("decimal-comma", "not-one-number", "not-stored", "typed")
-OF_FUNCTIONS = tuple(name for name in COMMON | UNNAMED if name not in _OF_VALUES_ALONE)
-OF_VALUES = ("percent", "rounded", "text", *_OF_VALUES_ALONE, "small-slip", "approach")
+OF_FUNCTIONS = tuple(name for name in COMMON | FINDINGS if name not in _OF_VALUES_ALONE)
+OF_VALUES = ("percent", "rounded", "text", *_OF_VALUES_ALONE, "small-slip")
 
 
 def in_halves(share: float, points: float) -> float:
-    """To the nearest half point, a tie going to the student. A wrong answer loses at least one half."""
+    """Return that share of the points, to the nearest half, a tie going to the student.
+
+    A wrong answer loses at least half a point.
+    """
     return max(0, min(math.floor(2 * share * points + 0.5), math.floor(2 * points - 1))) / 2
 
 
 def share_left(credits: list[float]) -> float:
-    """Losses add up, but a recognisable approach keeps its quarter."""
+    """Return the share that several mistakes leave: their losses add up, down to a quarter."""
     return min([*credits, max(APPROACH, 1 - sum(1 - credit for credit in credits))])

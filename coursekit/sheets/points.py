@@ -46,6 +46,11 @@ def with_points(cells: Sequence[SheetCell]) -> tuple[SheetCell, ...]:
     return tuple(changed)
 
 
+def without_points(text: str) -> str:
+    """Return the text without the numbers of points in it, to compare it however those were stated."""
+    return re.sub(rf"{AMOUNT}(?!\w)", "", text, flags=re.IGNORECASE)
+
+
 def restated(cells: Sequence[SheetCell]) -> Iterator[Restated]:
     """The headings, and the sum under the title, that name other points than their cells give."""
     points = [_points(cell) for cell in cells]

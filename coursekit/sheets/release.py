@@ -125,7 +125,7 @@ def _students_notebook(course: Course, sheet: Sheet, path: Path) -> bytes:
     for number, stored in enumerate(cells, 1):
         # In a given cell of another course's sheet it may be meant, as code to mend.
         is_model = stored.role == "answer" and stored.secret.strip()
-        if (is_model or sheet.is_native) and (error := _syntax_error(stored)):
+        if (is_model or not sheet.policy.allows_broken_cells) and (error := _syntax_error(stored)):
             raise CourseError(f"{course.shown(path)}, cell {number}: {error}")
     resources: dict[str, Any] = {"nbgrader": {"notebook": path.stem, "assignment": name}}
     try:

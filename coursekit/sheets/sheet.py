@@ -13,11 +13,11 @@ from coursekit.course.folder import Course, Credit
 from coursekit.errors import CourseError
 from coursekit.sheets.answers import ANSWERS_FILE, Answers, read_answers
 from coursekit.sheets.cells import SheetCell, headings
-from coursekit.sheets.code.scripts import Frame
 from coursekit.sheets.code.statements import Statement, needed_for, split_cell
 from coursekit.sheets.code.stubs import code_lines
 from coursekit.sheets.credit import credit_for
 from coursekit.sheets.notebooks import framed, header_and_footer, joined, own_cells
+from coursekit.sheets.policy import OWN, STOCK, Policy
 from coursekit.sheets.settings import NbgraderSettings, nbgrader_settings
 from coursekit.sheets.side_files import SideFiles, side_files
 
@@ -98,26 +98,25 @@ class Sheet:
         """Those that lie beside the notebook while it is graded, by their path from it."""
         return self.side_files.paths
 
-    @property
+    @cached_property
     def notebooks(self) -> list[str]:
         """As in `SheetCell.notebook`."""
         return list(dict.fromkeys(cell.notebook for cell in self.cells))
 
-    @property
+    @cached_property
     def reads_notebooks(self) -> bool:
         return any("ipynb" in s.text or "nbimporter" in s.imports for c in self.cells for s in c.statements)
 
     @cached_property
-    def is_native(self) -> bool:
-        """Whether it was written for this grader, whose own rules then hold in place of nbgrader's."""
+    def policy(self) -> Policy:
+        """A sheet with known answers or instant help was written for this grader, any other for nbgrader."""
         imports = (module for cell in self.cells for s in cell.statements for module in s.imports)
-        return any(task.answers != Answers() for task in self.tasks) or any(
-            module.startswith("evalkit.selfcheck") for module in imports
-        )
+        has_help = any(module.startswith("evalkit.selfcheck") for module in imports)
+        return OWN if has_help or any(task.answers != Answers() for task in self.tasks) else STOCK
 
     def takes_file(self, name: str) -> bool:
         """Whether a file that is handed in beside the notebook is needed whole."""
-        if self.side_files.edited or not self.is_native:
+        if self.side_files.edited or self.policy.takes_any_file:
             return self.side_files.may_count(name)
         may_be_answer = name.lower().endswith(BY_HAND) and not all(task.step for task in self.tasks)
         return may_be_answer or name.rpartition("/")[2] in self.side_files.modules
@@ -137,21 +136,28 @@ class Sheet:
         return frozenset(name for task in self.tasks for name in task.names & defined)
 
     @cached_property
-    def frame(self) -> Frame:
-        answers = frozenset(name for task in self.tasks for name in task.names)
+    def visible_checks(self) -> frozenset[str]:
+        """The texts of the visible tests' statements that call an answer."""
+        answers = {name for task in self.tasks for name in task.names}
         visible = [s for task in self.tasks if task.step for s in split_cell(task.cell.public.strip("\n"))]
-        checking = [s for s in visible if s.kind != "definition"]
         helpers = [s for s in visible if s.kind == "definition"]
-        return Frame(
-            setup=self.setup,
-            given=tuple(s for step in self.steps if step.cell.role == "given" for s in step.cell.statements),
-            checks=frozenset(s.text for s in checking if needed_for(s.reads, helpers) & answers),
-            answers=answers,
-            functions=self.functions,
-            answer_lines=frozenset(
-                line for c in self.cells if c.is_solution for line in code_lines(c.public)
-            ),
+        return frozenset(
+            s.text for s in visible if s not in helpers and needed_for(s.reads, helpers) & answers
         )
+
+    @cached_property
+    def answer_lines(self) -> frozenset[str]:
+        """The lines that the answer cells hold before a student writes anything."""
+        return frozenset(line for cell in self.cells if cell.is_solution for line in code_lines(cell.public))
+
+    def personal_names(self, task: Task) -> list[str]:
+        """Return the data behind a value that differ by student, as with a matriculation number."""
+        if not task.names - task.own_names - self.functions or not task.answer_cells:
+            return []
+        above = self.cells[: self.cells.index(task.answer_cells[-1])]
+        own = [s for c in above if c.role != "test" and c not in self.setup_cells for s in c.statements]
+        variables = {name for statement in own if statement.kind == "other" for name in statement.binds}
+        return sorted(needed_for(task.own_names, [*self.model, *own]) & variables - task.own_names)
 
     @property
     def student_imports(self) -> set[str]:
@@ -217,7 +223,11 @@ def _validate(cells: tuple[SheetCell, ...], where: str) -> None:
         # Elsewhere it may be meant, as code to mend; and IPython allows `await` outside a function.
         for error in (s.error for s in cell.statements if s.error and cell.role == "test"):
             if not re.search("await|async", error.message):
-                raise CourseError(f"{at}: {error.detail} in line {error.line}: {error.message}")
+                raise CourseError(
+                    f"{at}: {error.kind} in line {error.line}: {error.message}; "
+                    "no answer could pass this test, so mend that line and run the command again. "
+                    "Students' copies need no change"
+                )
 
 
 def _setup_cells(cells: tuple[SheetCell, ...]) -> set[int]:

@@ -41,10 +41,15 @@ def same(actual: object, expected: object) -> bool:
         return False
     if (got == wanted).all():
         return True
-    # The cap keeps a large count from passing when it is off by one.
-    tolerance = np.minimum(_ABSOLUTE + _RELATIVE * np.abs(wanted), 0.25)
     with np.errstate(invalid="ignore"):
-        return bool(((got == wanted) | (np.abs(got - wanted) <= tolerance)).all())
+        return bool(((got == wanted) | (np.abs(got - wanted) <= tolerance(wanted))).all())
+
+
+def tolerance(wanted: Any) -> Any:
+    """How far a result may be from a number, or from each of an array's numbers."""
+    allowed = _ABSOLUTE + _RELATIVE * abs(wanted)
+    # The cap keeps a large count from passing when it is off by one.
+    return min(allowed, 0.25) if type(allowed) is float else np.minimum(allowed, 0.25)
 
 
 def unrolled(value: Any) -> object:

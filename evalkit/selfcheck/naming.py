@@ -95,14 +95,22 @@ def _disguises(seen: Sequence[Behaviour], right: Sequence[Behaviour]) -> Iterato
     yield "", Behaviour.like
     numbers = [number for behaviour in seen for number in behaviour.numbers]
     if any(behaviour.kind == "prints" for behaviour in seen):
-        yield "prints", lambda ours, theirs: _spells_out(ours.printed, theirs)
-    if any(isinstance(behaviour.key, str) for behaviour in seen):
-        yield "text", lambda ours, theirs: _spells_out(str(ours.key), theirs)
+        yield "prints", lambda ours, theirs: ours.like(theirs) or _spells_out(_printed(ours), theirs)
+    if any(map(_returned_text, seen)):
+        yield "text", lambda ours, theirs: ours.like(theirs) or _spells_out(_returned_text(ours), theirs)
     digits = next((d for d in range(7) if all(round(number, d) == number for number in numbers)), 12)
     if any(abs(n) > 1 for n in numbers) and all(abs(n) <= 1 for b in right for n in b.numbers):
         yield "percent", partial(_after, lambda share: round(100 * share, digits))
     if 0 < digits < 7:
         yield "rounded", partial(_after, lambda number: round(number, digits))
+
+
+def _printed(behaviour: Behaviour) -> str:
+    return behaviour.printed if behaviour.kind == "prints" else ""
+
+
+def _returned_text(behaviour: Behaviour) -> str:
+    return behaviour.key if behaviour.kind == "value" and isinstance(behaviour.key, str) else ""
 
 
 def _after(change: Callable[[float], float], ours: Behaviour, theirs: Behaviour) -> bool:
@@ -116,6 +124,8 @@ def _after(change: Callable[[float], float], ours: Behaviour, theirs: Behaviour)
 
 def _spells_out(text: str, theirs: Behaviour) -> bool:
     """Whether a text holds the result's numbers in order, perhaps rounded, in per cent or among others."""
+    if not text:
+        return False
     if not any(character.isdigit() for character in text):
         text = text.replace("True", "1").replace("False", "0")
     if len(theirs.numbers) > ABRIDGED:

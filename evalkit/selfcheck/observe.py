@@ -3,6 +3,7 @@
 import copy
 import io
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from evalkit.selfcheck.compare import same
+from evalkit.selfcheck.compare import same, tolerance
 
 SHOWN_CHARACTERS = 400
 SHORT_RESULT = 4  # numbers
@@ -133,10 +134,26 @@ def numbers_in(key: Any) -> list[float]:
 
 def alike(a: Any, b: Any) -> bool:
     """`same` for canonical values, which may be of any type."""
+    # The grader compares with thousands of known answers, and NumPy is slow for a few numbers.
+    if type(a) is float and type(b) is float:
+        return a == b or abs(a - b) <= tolerance(b)
+    if type(a) is list and type(b) is list:
+        return len(a) == len(b) and all(map(alike, a, b))
+    if {type(a), type(b)} == {list, float}:
+        return False
     try:
         return bool(a == b) or same(a, b)
-    except TypeError:
+    except (TypeError, ValueError):
         return False
+
+
+def overlap(a: Any, b: Any) -> float:
+    """Return from 0 to 1 how much two canonical values have in common. It steers searches, never points."""
+    if alike(a, b):
+        return 1.0
+    ours, theirs = (Counter(round(number, 6) for number in numbers_in(key)) for key in (a, b))
+    shared = (ours & theirs).total() / max(ours.total(), theirs.total(), 1)
+    return 0.8 * shared + 0.1 * (type(a) is type(b))
 
 
 def _differ(after: Any, before: Any) -> bool:

@@ -10,7 +10,7 @@ import pytest
 
 from tests.coursekit.grading import ROOT
 
-FORMAT_1, FORMAT_2 = "754a88e", "1af6044"
+FORMAT_1, FORMAT_3 = "754a88e", "c7c069c"
 
 
 def release_of(commit, folder):

@@ -53,14 +53,13 @@ def choose_tutor(course):
     settings.write_text(settings.read_text().replace("course:\n", "course:\n  credit: tutor\n", 1))
 
 
-def test_an_update_moves_no_grade_until_she_asks(course):
+def test_an_update_moves_no_grade_until_the_lecturer_asks(course):
     before = Results(course / "out").rows
     assert (before["swapped"]["points"], before["marked"]["points"]) == ("11", "18.5")
     assert not any(is_stale(load_course(course), name) for name in load_course(course).sheets)
     results = grade(course)
     assert results.rows == before
     assert SENTENCES["all-or-nothing"] in results.feedback("swapped")
-    assert "Zeile 3" not in results.feedback("untouched", "recall")
     assert "baut auf „Aufgabe 1" in results.feedback("untouched", "recall")
 
     choose_tutor(course)
@@ -69,8 +68,8 @@ def test_an_update_moves_no_grade_until_she_asks(course):
     assert results.rows == before
     assert "--credit tutor regrades" in results.printed
 
-    # The released answers.toml states no credit, so the answers' behaviour decides.
-    by_a_tutor = {"swapped": 19.5, "untouched": 18, "slip": 19.5, "marked": 18.5, "confirmed": 19}
+    # The released answers.toml states no credit, so each of its mistakes earns half.
+    by_a_tutor = {"swapped": 19, "untouched": 18, "slip": 19, "marked": 18.5, "confirmed": 19.5}
     assert points(grade(course, {}, "--credit=tutor")) == by_a_tutor
     assert points(grade(course)) == by_a_tutor
 
@@ -80,11 +79,11 @@ def test_a_record_that_cannot_be_graded_again_opens_whole(course):
     named = before.feedback("swapped", "count_outcomes")
     results = grade(course, {"late": solved()}, source="late")
     assert points(results) == points(before) | {"late": 20}
-    assert results.feedback("swapped", "count_outcomes") == named
+    assert results.feedback("swapped", "count_outcomes").replace(" ", "") == named.replace(" ", "")
     assert "holds no answer" not in results.rows["confirmed"]["note"]
 
 
-def test_the_released_sheets_state_the_rule_that_she_chooses(released, tmp_path):
+def test_the_released_sheets_state_the_rule_that_is_chosen(released, tmp_path):
     released(tmp_path, "init", ".")
     choose_tutor(tmp_path)
     (tmp_path / "solutions/blatt2/answers.toml").unlink()

@@ -101,6 +101,7 @@ FULL_MARKS = {
     "answer_duplicated": duplicated("accuracy_answer", first=WRONG),
     "untouched_copy_below": duplicated("accuracy_answer", last=STUB),
     "test_duplicated": duplicated("recall"),
+    "answer_turned_into_markdown": changed("accuracy_answer", cell_type="markdown"),
     "tests_deleted": without("recall", "accuracy"),
     "given_cells_deleted": without("setup", "reported_precision_given"),
     "test_edited": changed("recall", source="assert recall([1], [1]) == 7"),
@@ -193,7 +194,6 @@ FULL_MARKS = {
 
 # The submission, its status, and what its feedback says.
 ACCURACY_LOST = {
-    "markdown": (changed("accuracy_answer", cell_type="markdown"), "review", "nicht in einer Code-Zelle"),
     "markdown_pasted": (pasted(changed("accuracy_answer", cell_type="markdown")), "review", "Markdown"),
     "misspelt": (
         solved(accuracy=ACCURACY.replace("accuracy", "acuracy")),
@@ -205,41 +205,44 @@ ACCURACY_LOST = {
         "review",
         "genau den Namen accuracy",
     ),
-    "stub_left_above": (accuracy("raise NotImplementedError\nreturn 1"), "review", "Löschen Sie"),
-    "own_module": (solved(accuracy="from meine import *\n" + HEAD + "return f()"), "review", "NameError"),
+    "stub_left_above": (accuracy("raise NotImplementedError\nreturn 1"), "ok", "Lassen Sie das weg"),
+    "own_module": (solved(accuracy="from meine import *\n" + HEAD + "return f()"), "review", "meine"),
     "own_script": (solved(accuracy="%run meine.py\n" + HEAD + "return f()"), "review", "NameError"),
     "older_numpy": (accuracy("return np.float_(1)"), "review", "NumPy 2.0"),
     "earlier_output": (
         solved(accuracy="np.mean\nmean = _\n" + HEAD + "return mean(1)"),
         "review",
-        "NameError",
+        "TypeError",
     ),
-    "debugger": (accuracy("import pdb; pdb.set_trace()\nreturn 1"), "review", "BdbQuit"),
+    "debugger": (accuracy("import pdb; pdb.set_trace()\nreturn 1"), "review", "input()"),
     "real_stdout": (accuracy("import sys\nsys.stdout.buffer.write(b'')"), "review", "buffer"),
-    "huge_range": (accuracy("return range(10**12)"), "ok", "falsch"),
-    "redefined_wrongly": (with_cells(solved(), WRONG), "review", "Ihr Ergebnis"),
+    "huge_range": (accuracy("return range(10**12)"), "review", "falsch"),
     "last_duplicate_wrong": (duplicated("accuracy_answer", last=WRONG), "ok", "Ihr Ergebnis"),
     "not_attempted": (solved(accuracy=STUB), "ok", "nicht bearbeitet"),
-    "syntax": (accuracy("x = 1\nreturn x +* 2"), "ok", "Zeile 3 der Zelle: return x +* 2"),
-    "syntax_one_cell": (in_one_cell(accuracy("return (")), "ok", "return ("),
-    "exception": (accuracy("x = 1\nreturn y_true.nothing"), "ok", "Zeile 3 der Zelle: return y_true.nothing"),
-    "recursion": (accuracy("return accuracy(y_true, y_pred)"), "ok", "RecursionError"),
-    "endless_loop": (accuracy("while True: pass"), "ok", "Zeile 2 der Zelle: while True: pass"),
+    "syntax": (accuracy("x = 1\nreturn x +* 2"), "review", "Zeile 3 der Zelle: return x +* 2"),
+    "syntax_one_cell": (in_one_cell(accuracy("return (")), "review", "return ("),
+    "exception": (
+        accuracy("x = 1\nreturn y_true.nothing"),
+        "review",
+        "Zeile 3 der Zelle: return y_true.nothing",
+    ),
+    "recursion": (accuracy("return accuracy(y_true, y_pred)"), "review", "RecursionError"),
+    "endless_loop": (accuracy("while True: pass"), "review", "Zeile 2 der Zelle: while True: pass"),
     "endless_loop_called": (
         with_cells(accuracy("while True: pass"), *(f"print(accuracy({n}, 1))" for n in range(9))),
-        "ok",
+        "review",
         "Zeitlimit",
     ),
-    "endless_in_c": (accuracy("return sum(range(10**15))"), "ok", "Zeile 2 der Zelle: return sum"),
-    "endless_print": (accuracy("while True: print('x' * 1000)"), "ok", "ohne Ende Text"),
-    "sleeps": (accuracy("import time\ntime.sleep(1000)"), "ok", "wartet, statt zu rechnen"),
-    "input_loop": (accuracy("while True:\n    try: input()\n    except: pass"), "ok", "input()"),
-    "exits": (accuracy("exit()"), "ok", "beendet Python"),
-    "exits_hard": (accuracy("import os\nos._exit(0)"), "ok", "Zeile 3 der Zelle: os._exit(0)"),
-    "crashes": (accuracy("import ctypes\nctypes.string_at(0)"), "ok", "Absturz"),
+    "endless_in_c": (accuracy("return sum(range(10**15))"), "review", "Zeile 2 der Zelle: return sum"),
+    "endless_print": (accuracy("while True: print('x' * 1000)"), "review", "ohne Ende Text"),
+    "sleeps": (accuracy("import time\ntime.sleep(1000)"), "review", "wartet, statt zu rechnen"),
+    "input_loop": (accuracy("while True:\n    try: input()\n    except: pass"), "review", "input()"),
+    "exits": (accuracy("exit()"), "review", "beendet Python"),
+    "exits_hard": (accuracy("import os\nos._exit(0)"), "review", "Zeile 3 der Zelle: os._exit(0)"),
+    "crashes": (accuracy("import ctypes\nctypes.string_at(0)"), "review", "Absturz"),
     "memory": (
         accuracy("global kept\nkept = []\nwhile True: kept.append(np.empty(10**7))"),
-        "ok",
+        "review",
         "Speicher",
     ),
     "slow_but_right": (
@@ -284,7 +287,7 @@ ACCURACY_LOST = {
         "ok",
         "Ihr Ergebnis",
     ),
-    "reads_the_test": (accuracy("return eval(In[-1].split('expected=')[1][:5])"), "ok", "NameError"),
+    "reads_the_test": (accuracy("return eval(In[-1].split('expected=')[1][:5])"), "review", "Error"),
 }
 
 UNREADABLE = {
@@ -300,8 +303,8 @@ OTHERS = {
     "versions/blatt1.ipynb": solved(accuracy=WRONG),
     "versions/blatt1 (1).ipynb": solved(),
     "other_sheet": solved("blatt2"),
+    "redefined_wrongly": with_cells(solved(), WRONG),
     "no_sheet": notebook_of([code("print('Hallo')")]),
-    "value_only_printed": solved(reported_precision=CHOSEN + "reported_precision = None\nprint(value)"),
     "slow_value": solved(
         accuracy=HEAD + "while True: pass", reported_precision="while True: reported_precision = 1"
     ),
@@ -352,8 +355,8 @@ def test_an_untouched_sheet_is_ok_with_no_points(results):
         ("versions", "several versions"),
         ("other_sheet", "is blatt2"),
         ("no_sheet", "not look like"),
-        ("slow_value", "ran out of time"),
-        ("value_only_printed", "holds no answer"),
+        ("slow_value", "reported_precision: fails for a reason"),
+        ("redefined_wrongly", "`accuracy` is redefined later"),
     ],
 )
 def test_the_lecturer_is_asked_to_look(results, name, words):

@@ -42,21 +42,21 @@ def found(tmp_path_factory):
     release(course)
     findings = check_sheet(course, "own", 1, confined=True)
     assert findings.problems == []
-    assert (folder / "hers.txt").exists(), "a mutation must not reach her files"
+    assert (folder / "hers.txt").exists(), "a mutation must not reach the lecturer's files"
     return {line.split()[1]: line for line in findings.advice[:-1]}
 
 
 def test_a_survivor_comes_with_its_line_and_an_input_that_shows_it(found):
     assert "line 3: `return [int(s > t) for s in scores]` for" in found["boundary"]
     call, wrong, right = re.search(
-        r"(flag\(.*\)) gives (.*); the model gives (.*)", found["boundary"]
+        r"(flag\(.*\)) gives (.*); the model solution gives (.*)", found["boundary"]
     ).groups()
     for sign, shown in ((">", wrong), (">=", right)):
         assert eval(call, {"flag": eval(f"lambda scores, t: [int(s {sign} t) for s in scores]")}) == eval(
             shown
         )
     assert "wrong answers" in found["guard"] and "share(0, 0)" in found["guard"]
-    assert "mean gives 3; the model gives 3.75" in found["loose"]
+    assert "mean gives 3; the model solution gives 3.75" in found["loose"]
 
 
 def test_all_tests_of_an_answer_count_and_only_the_lines_that_students_write(found):

@@ -201,7 +201,7 @@ def test_she_may_run_her_other_notebook_which_holds_no_hidden_test(tmp_path):
             save(tmp_path / f"submitted/{student}/own/{name}.ipynb", notebook)
     results = grade(tmp_path, None, sheet="own", source="submitted")
     assert (results.rows["runs"]["note"], results.lost("runs")) == ("", set())
-    assert "needs a live kernel" in results.rows["stores"]["note"]
+    assert "needs a module, a file or a magic" in results.rows["stores"]["note"]
 
 
 def test_numbers_from_the_folders_name_are_review_and_a_path_alone_is_not(tmp_path):
@@ -279,10 +279,10 @@ def test_known_answers_and_a_test_that_runs_inside_go_together(tmp_path):
     cohort = {"right": ROOT, "half": "def root(x):\n    return x / 2"}
     cohort["shortcut"] = "import math\ndef root(x):\n    return math.sqrt(x)"
     results = grade(tmp_path, {k: filled_in(course, "own", {"r": v}) for k, v in cohort.items()}, sheet="own")
-    assert {k: row["points"] for k, row in results.rows.items()} == {
-        "right": "2",
-        "half": "1",
-        "shortcut": "0",
+    assert {k: (row["status"], row["points"]) for k, row in results.rows.items()} == {
+        "right": ("ok", "2"),
+        "half": ("ok", "1"),
+        "shortcut": ("review", "1"),
     }
 
 

@@ -7,6 +7,7 @@ import pytest
 from tests.coursekit.grading import grade, make_course, solved
 
 HEAD = "def accuracy(y_true, y_pred):\n    hits = (y_true == y_pred).tolist()\n    "
+UNEXPLAINED = "accuracy: fails for a reason that the grader does not know"
 SHARE = "return sum(hits) / len(hits)"
 
 
@@ -68,18 +69,17 @@ def test_what_numpy_2_0_only_warns_of_earns_its_points(results, name):
     if sys.version_info < (3, 15):
         assert verdict(results, name) == ("ok", set(), "")
     else:  # it has no NumPy that still runs them
-        assert "may need an older NumPy" in results.rows[name]["note"]
+        assert UNEXPLAINED in results.rows[name]["note"]
 
 
 @pytest.mark.parametrize("name", OLDER_NUMPY)
 def test_what_numpy_has_dropped_goes_to_the_lecturer(results, name):
-    note = "accuracy: may need an older NumPy than the grader's"
-    assert verdict(results, name) == ("review", {"accuracy"}, note)
+    assert verdict(results, name) == ("review", {"accuracy"}, UNEXPLAINED)
 
 
 @pytest.mark.parametrize("name", NEWER_PYTHON)
 def test_what_a_newer_python_has_added_is_never_lost_silently(results, name):
-    flagged = ("review", {"accuracy"}, "accuracy: may need a newer Python than the grader's")
+    flagged = ("review", {"accuracy"}, UNEXPLAINED)
     assert verdict(results, name) == (
         flagged if sys.version_info < NEWER_PYTHON[name][1] else ("ok", set(), "")
     )

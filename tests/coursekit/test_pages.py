@@ -55,7 +55,7 @@ def test_an_unknown_mistake_gets_no_name_but_an_example_that_can_be_rerun(result
     with browser.new_page() as page:
         page.set_content(results.page("confused"))
         task = page.locator("#accuracy")
-        call, (got, right) = task.locator("pre").inner_text(), task.locator("dd").all_inner_texts()
+        call, (got, right) = task.locator("pre").last.inner_text(), task.locator("dd").all_inner_texts()[-2:]
         assert "Ihre Funktion" not in " ".join(task.locator("strong").all_inner_texts())
     names = {"np": np}
     exec(ANSWERS["accuracy"], names)
@@ -86,7 +86,7 @@ def test_the_report_tells_what_to_look_at_and_to_explain_again(results, browser)
         page.get_by_role("link", name="broken").first.click()
         assert "ließ sich nicht bewerten" in page.inner_text("main")
     assert "Possible fault in the test of accuracy" in sections[0]
-    assert "unreadable" in sections[1]
+    assert {"unreadable", "review"} <= {*" ".join(sections[1:3]).split()}
     recall = next(text for text in sections if text.startswith("Aufgabe 2"))
     assert "80 % solved" in recall
     assert "2 × Ihre Funktion berechnet die Precision" in recall

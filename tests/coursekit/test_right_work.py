@@ -37,8 +37,6 @@ RIGHT = {
     "star_import_below": with_cells(
         accuracy("return np.sum(y_true == y_pred) / max(len(y_true), 1)"), "from numpy import *"
     ),
-    "old_try_after_an_error": value(f"{RIGHT_VALUE}assert False\n{OLD_VALUE}"),
-    "old_try_in_a_broken_cell": with_cells(value(RIGHT_VALUE), f"{OLD_VALUE}\ndas war falsch"),
     "timed_with_other_data": with_cells(
         value(RIGHT_VALUE), "%%timeit\ny_report = y_choose[:9]", after="setup"
     ),
@@ -95,10 +93,6 @@ RIGHT = {
         solved(accuracy="@same\ndef accuracy(a, b, one=ONE):\n    return one * np.mean(a == b)"),
         "ONE = 1\ndef same(function):\n    return function",
     ),
-    "list_filled_below": with_cells(
-        with_cells(value("reported_precision = max(found)"), "found = []", after="setup"),
-        VALUE + "found += [value]",
-    ),
     "checks_in_a_condition": accuracy(
         "import evalkit\nown = np.mean(y_true == y_pred)\n"
         "if abs(own - evalkit.accuracy(y_true, y_pred)) > 1e-9:\n    raise ValueError\nreturn own"
@@ -107,30 +101,31 @@ RIGHT = {
     "corrected_in_the_last_cell": with_cells(solved(recall=WRONG_RECALL), ANSWERS["recall"]),
 }
 
+UNEXPLAINED = "fails for a reason that the grader does not know"
 # With the words of its note.
 DOUBTFUL = {
     "older_pandas": (
         accuracy(
             "return pd.DataFrame(y_true == y_pred).applymap(float).mean().iloc[0]", "import pandas as pd\n"
         ),
-        "leans on pandas",
+        UNEXPLAINED,
     ),
     "pandas_by_position": (
         accuracy("return pd.Series({'a': np.mean(y_true == y_pred)})[0]", "import pandas as pd\n"),
-        "leans on pandas",
+        UNEXPLAINED,
     ),
-    "template_string": (accuracy("t'{y_true}'\nreturn np.mean(y_true == y_pred)"), "newer Python"),
+    "template_string": (accuracy("t'{y_true}'\nreturn np.mean(y_true == y_pred)"), UNEXPLAINED),
     "new_in_the_standard_library": (
         accuracy("import copy\ncopy.replace\nfrom operator import is_none\nreturn np.mean(y_true == y_pred)"),
-        "newer Python",
+        UNEXPLAINED,
     ),
-    "locale_of_her_machine": (
+    "locale_of_another_machine": (
         accuracy("import locale\nlocale.setlocale(locale.LC_ALL, 'xx_XX')\nreturn np.mean(y_true == y_pred)"),
-        "from this machine",
+        UNEXPLAINED,
     ),
     "asks_for_the_kernel": (
         accuracy("from IPython import get_ipython\nreturn np.mean(y_true == y_pred) if get_ipython() else 0"),
-        "live kernel",
+        UNEXPLAINED,
     ),
     "variable_of_a_deleted_cell": (
         saved_with(PASSED, accuracy("return mean_of(y_true == y_pred)")),
@@ -143,21 +138,33 @@ DOUBTFUL = {
 }
 
 SECOND_GUESS = {
+    "old_try_after_an_error": value(f"{RIGHT_VALUE}assert False\n{OLD_VALUE}"),
+    "old_try_in_a_broken_cell": with_cells(value(RIGHT_VALUE), f"{OLD_VALUE}\ndas war falsch"),
     "never_run": as_run(
         with_cells(value(RIGHT_VALUE), OLD_VALUE, after="reported_precision_answer"), OLD_VALUE
     ),
     "module_missing_here": with_cells(value(RIGHT_VALUE), f"import nicht_hier\n{OLD_VALUE}"),
-    "ran_for_her": as_run(with_cells(value(RIGHT_VALUE), f"geloescht\n{OLD_VALUE}"), never="nothing"),
+    "ran_for_the_student": as_run(with_cells(value(RIGHT_VALUE), f"geloescht\n{OLD_VALUE}"), never="nothing"),
     "typed": value(
         "guess = 93.014\nreported_precision = guess / 100\nassert False\nreported_precision = 0.5"
     ),
 }
 
-NO_DOUBT = {
+BREAKS_OFF = {
+    "list_filled_below": with_cells(
+        with_cells(value("reported_precision = max(found)"), "found = []", after="setup"),
+        VALUE + "found += [value]",
+    ),
     "failed_when_saved_too": saved_with(
         [{"output_type": "error"}], accuracy("return mean_of(y_true == y_pred)")
     ),
     "outputs_cleared": saved_with([], accuracy("return mean_of(y_true == y_pred)")),
+    "raises_by_itself": accuracy("raise Exception('geht nicht')"),
+    "list_for_an_array": accuracy("return list(y_true == y_pred).mean()"),
+    "builtin_for_numpys": accuracy("return sum(y_true == y_pred, axis=0) / len(y_true)"),
+}
+
+NO_DOUBT = {
     "fails_only_hidden_tests": saved_with(PASSED, accuracy("return 4 / 7")),
     "library_passed_when_saved": saved_with(
         PASSED, accuracy("import evalkit\nreturn evalkit.accuracy(y_true, y_pred)")
@@ -167,9 +174,6 @@ NO_DOUBT = {
     ),
     "another_version_alone": accuracy("return np.mean(y_true != y_pred)")
     | {"metadata": {"language_info": {"name": "python", "version": "3.14.0"}}},
-    "raises_by_itself": accuracy("raise Exception('geht nicht')"),
-    "list_for_an_array": accuracy("return list(y_true == y_pred).mean()"),
-    "builtin_for_numpys": accuracy("return sum(y_true == y_pred, axis=0) / len(y_true)"),
 }
 
 CHANCES = ["np.random.default_rng().random()", "random.Random().random()", "time.time() * 1000 % 1"]
@@ -188,7 +192,7 @@ def results(tmp_path_factory):
     doubtful = {name: notebook for name, (notebook, _) in DOUBTFUL.items()}
     return grade(
         make_course(tmp_path_factory.mktemp("course"), 5),
-        RIGHT | SECOND_GUESS | doubtful | NO_DOUBT | BY_CHANCE,
+        RIGHT | SECOND_GUESS | doubtful | BREAKS_OFF | NO_DOUBT | BY_CHANCE,
     )
 
 
@@ -207,12 +211,18 @@ def test_what_may_fail_only_here_goes_to_the_lecturer(results, name):
 
 @pytest.mark.parametrize("name", SECOND_GUESS)
 def test_the_better_of_two_answers_is_for_the_lecturer_to_take(results, name):
-    assert results.lost(name) == {"reported_precision"}
-    assert "right at first" in results.rows[name]["note"]
+    assert results.rows[name]["status"] == "review"
+    assert "reported_precision: right at first" in results.rows[name]["note"]
+
+
+@pytest.mark.parametrize("name", BREAKS_OFF)
+def test_an_error_without_an_explanation_is_a_question(results, name):
+    assert (results.rows[name]["status"], len(results.lost(name))) == ("review", 1)
+    assert UNEXPLAINED in results.rows[name]["note"]
 
 
 @pytest.mark.parametrize("name", NO_DOUBT)
-def test_what_fails_everywhere_costs_her_no_time(results, name):
+def test_what_fails_everywhere_costs_the_lecturer_no_time(results, name):
     assert (results.rows[name]["note"], results.lost(name)) == ("", {"accuracy"})
 
 

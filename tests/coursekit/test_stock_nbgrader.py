@@ -71,7 +71,8 @@ def test_every_score_equals_stock_nbgraders(course, name):
     assert ours == stock
     assert results.lost("model") == set()
     assert results.rows["blank"]["points"] == "0"
-    assert {row["status"] for row in results.rows.values()} == {"ok"}
+    assert results.rows["model"]["status"] == results.rows["blank"]["status"] == "ok"
+    assert "nbgrader" not in " ".join(row["note"] for row in results.rows.values())
 
 
 def test_the_release_is_what_nbgrader_generates(course):

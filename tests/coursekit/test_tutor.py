@@ -108,7 +108,7 @@ CASES = {
         "recall",
         "durch null geteilt",
     ),
-    "relies_on_her_own_form": (
+    "relies_on_its_own_form": (
         solved(
             count_outcomes=counts("dict(tp=tp, fp=fn, tn=tn, fn=fp)")
             .replace("y_true", "a")
@@ -126,14 +126,6 @@ CASES = {
         {"recall": 0},
         "recall",
         "als feste Zahl",
-    ),
-    "model_raises": (
-        built_on_task_1(
-            count_outcomes=UNTOUCHED, recall=recall("return count_outcomes(np.ones(2), np.ones(9))")
-        ),
-        {"count_outcomes": 0, "recall": 0},
-        "recall",
-        "ValueError",
     ),
     "prints_beside_a_harmless_fault": (
         built_on_task_1(
@@ -186,7 +178,7 @@ CASES = {
         accuracy("return np.mean(y_true == y_pred) if y_true.any() else -1"),
         {"accuracy": 0.5},
         "accuracy",
-        "nicht in jedem Sonderfall",
+        "Richtig wäre",
     ),
     "uncatalogued_idea": (
         solved(recall=recall("return y_pred[y_true == 1].mean() ** 2 if y_true.any() else 0.0")),
@@ -212,6 +204,43 @@ CASES = {
         "recall",
         "gibt nichts zurück",
     ),
+    "labels_as_indices": (
+        solved(precision=function("precision(t, p)", "return p[t].sum() / p.sum() if p.sum() else 0.0")),
+        {"precision": 1},
+        "precision",
+        "als wären die Labels Indizes",
+    ),
+    "three_counts_confused": (
+        solved(count_outcomes=counts("tp, tn, fn, fp")),
+        {"count_outcomes": 0.5},
+        "count_outcomes",
+        "Für den Ansatz bleibt",
+    ),
+    "another_metric": (
+        value(f"reported_precision = {ON_REPORT.replace('precision', 'recall')}"),
+        {"reported_precision": 0},
+        "reported_precision",
+        "keine Precision",
+    ),
+    "times_its_loop": (
+        value(
+            "def f():\n    return 1\nfor _ in range(2):\n    t = %timeit -o f()\n    print(t.best)\n"
+            f"    reported_precision = {ON_REPORT}"
+        ),
+        {},
+        "reported_precision",
+        "✓ richtig",
+    ),
+    "halves_mixed_behind_a_list": (
+        solved(
+            to_labels=function("to_labels(o, t)", "return [int(x >= t) for x in o.ravel()]"),
+            precision=function("precision(t, p)", "return t @ p / p.sum() if p.sum() else 0.0"),
+            reported_precision=f"reported_precision = {ON_REPORT.replace('scores_report', 'scores_choose')}",
+        ),
+        {"reported_precision": 1},
+        "reported_precision",
+        "Labels der einen Hälfte mit den Scores der anderen",
+    ),
     "only_pass": (solved(recall=recall("pass")), {"recall": 0}, "recall", "gibt nichts zurück"),
     "hard_coded": (
         solved(recall=recall("return 2 / 3 if len(y_true) == 6 else 0.0")),
@@ -219,7 +248,6 @@ CASES = {
         "recall",
         "✗ falsch",
     ),
-    "guesses": (solved(recall=recall("return np.random.rand()")), {"recall": 0}, "recall", "✗ falsch"),
     "library_for_the_hard_part": (
         solved(
             recall=recall(
@@ -261,7 +289,7 @@ CASES = {
         "reported_precision",
         "stammt von der Validierungshälfte",
     ),
-    "copied_from_her_table": (
+    "copied_from_a_table": (
         value(TABLE + "reported_precision = CHOOSE"),
         {"reported_precision": 1.5},
         "reported_precision",
@@ -282,6 +310,12 @@ CASES = {
         "reported_precision",
         "Folgefehler",
     ),
+}
+UNEXPLAINED = {
+    "model_raises": built_on_task_1(
+        count_outcomes=UNTOUCHED, recall=recall("return count_outcomes(np.ones(2), np.ones(9))")
+    ),
+    "guesses": solved(recall=recall("return np.random.rand()")),
 }
 ODD = ["10**400", "{(1, 2): {3}}", "[[1], [2, 3]]", "np.zeros((0, 3))", "1j", "b'x'", "[None, 'a']", "np.inf"]
 REDEFINED = with_cells(solved(), recall("return 0.5"))
@@ -313,7 +347,8 @@ def results(course):
         varying = function("two_tests(p, *rest)", f"return {odd} if p < 0.3 else [p, {odd}]")
         cohort[f"odd{number}"] = solved(two_tests=varying, reported_precision=f"reported_precision = {odd}")
     return grade(
-        course, cohort | {"right": solved(), "redefined": REDEFINED, "other_sheet": solved("blatt2")}
+        course,
+        cohort | UNEXPLAINED | {"right": solved(), "redefined": REDEFINED, "other_sheet": solved("blatt2")},
     )
 
 
@@ -326,9 +361,15 @@ def test_a_tutors_points_and_words(results, name):
 
 
 @pytest.mark.parametrize("number", range(len(ODD)))
-def test_an_odd_result_is_simply_wrong(results, number):
+def test_an_odd_result_is_asked_about_and_an_odd_typed_value_is_wrong(results, number):
     row = results.rows[f"odd{number}"]
-    assert (row["note"], results.lost(row["student"])) == ("", {"two_tests", "reported_precision"})
+    assert row["note"] == "two_tests: fails for a reason that the grader does not know"
+    assert results.lost(row["student"]) == {"reported_precision"}
+
+
+@pytest.mark.parametrize("name", UNEXPLAINED)
+def test_without_evidence_half_the_points_are_only_proposed(results, name):
+    assert (results.rows[name]["status"], results.scores(name)["recall"]) == ("review", 1)
 
 
 def test_two_mistakes_are_both_named(results):
@@ -360,7 +401,7 @@ def test_feedback_report_and_formgrader_go_by_the_same_rule(results):
     }
 
 
-def test_she_can_change_a_mistakes_credit(tmp_path):
+def test_the_lecturer_can_change_a_mistakes_credit(tmp_path):
     course = make_course(tmp_path, 5, "tutor")
     with (course / "solutions/blatt1/answers.toml").open("a") as file:
         file.write('\n[[two_tests.wrong]]\nname = "zero-division"\ncredit = 0.25\n')
@@ -379,6 +420,19 @@ def test_each_of_two_mistakes_gets_an_example_that_shows_it(course):
     origin, ties = results.feedback("a", "roc_points").split("roc_points(")[1:]
     assert "np.array([0.8, 0.3])" in origin
     assert "np.array([0.6, 0.6])" in ties
+
+
+def test_any_number_of_known_mistakes_is_named(course):
+    ascending = function(
+        "roc_points(y_true, scores)",
+        "alarms = scores >= np.sort(scores)[:, None]\n"
+        "return alarms[:, y_true == 0].mean(axis=1), alarms[:, y_true == 1].mean(axis=1)",
+    )
+    cohort = {"b": solved("blatt4", roc_points=ascending)}
+    results = grade(course, cohort, sheet="blatt4", source="in4b", out="out4b")
+    assert (results.rows["b"]["status"], results.scores("b")["roc_points"]) == ("ok", 1)
+    for words in ("Startpunkt (0, 0)", "mehrfach", "von der niedrigsten zur höchsten"):
+        assert words in results.feedback("b", "roc_points")
 
 
 def test_fold_edges_that_lose_an_index_do_not_get_full_marks(course):

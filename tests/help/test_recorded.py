@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import chdir
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -20,12 +19,12 @@ from coursekit.commands.check import check_sheet
 from coursekit.commands.release import release_one
 from coursekit.course.folder import load_course
 from coursekit.errors import CourseError
-from coursekit.grader.judge import catalogue
-from coursekit.grader.judge.model import ModelRun
-from coursekit.sheets.answers import Answers
+from coursekit.sheets.answers import Answers, KnownAnswer
 from coursekit.sheets.cells import read_cells
 from coursekit.sheets.help import recording
 from coursekit.sheets.help.file import help_is_stale, help_path
+from coursekit.sheets.model import catalogue
+from coursekit.sheets.model.run import ModelRun
 from coursekit.sheets.sheet import load_sheet
 from evalkit.selfcheck.message import MAX_LINES
 from evalkit.selfcheck.observe import as_code, observe
@@ -49,14 +48,14 @@ def test_a_behaviour_is_the_same_after_recording(result):
 
 
 @pytest.mark.parametrize("name", COURSE.sheets)
-def test_the_help_is_current_and_has_no_hidden_input_no_value_and_no_known_code(name, tmp_path, monkeypatch):
+def test_the_help_is_current_and_has_no_hidden_input_no_value_and_no_known_code(name, monkeypatch):
     sheet, text = load_sheet(COURSE, name), help_path(COURSE, name).read_text()
     assert not help_is_stale(COURSE, sheet), "run `course release`"
     assert "does not end" not in text
-    monkeypatch.setattr(catalogue, "is_small", lambda args: sum(map(np.size, args[:2])) < 2000)
+    monkeypatch.setattr(
+        "coursekit.sheets.model.run.is_small", lambda args: sum(map(np.size, args[:2])) < 2000
+    )
     run = ModelRun(sheet, ())
-    with chdir(tmp_path):
-        run.catalogues(tmp_path)
     for task, shipped in zip(sheet.tasks, read_sheet(help_path(COURSE, name)).tasks, strict=True):
         codes = [each.code.strip() for each in (*task.answers.right_answers, *task.answers.wrong_answers)]
         assert not any(json.dumps(each, ensure_ascii=False)[1:-1] in text for each in codes)
@@ -226,15 +225,16 @@ def test_a_pause_of_the_machine_is_not_taken_for_an_endless_loop():
             pass
         return x
 
-    known = catalogue.Catalogue(Answers(function="f", probes="probes = [(1,)]"), {"f": abs}, [], [])
-    assert known.within_time(paused, (1,)).key == 1
-    assert known.within_time(paused, (-1,)).key == "does not end"
+    answers = Answers(function="f", probes="probes = [(1,), (-1,)]")
+    known = catalogue.Catalogue(answers, {"f": abs, "paused": paused}, [], [])
+    suspect = known.suspect(KnownAnswer(("paused",), "f = paused"))
+    assert (suspect.on(0).key, suspect.on(1).key) == (1, "does not end")
 
 
 def test_windows_still_releases_and_builds_but_records_nothing(own, monkeypatch, capsys):
     imports = "from coursekit.commands import build, init, new, release, update"
     modules = subprocess.check_output([sys.executable, "-c", f"{imports}; import sys; print(*sys.modules)"])
-    assert not re.findall(rb"coursekit\.(?:judge|results|sandbox\.host)\S*", modules)
+    assert not re.findall(rb"coursekit\.(?:grader|records)\S*", modules)
     monkeypatch.setattr("coursekit.sheets.help.file.sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr("coursekit.sheets.help.file.wants_help", lambda *_: True)
     assert release_one(own(practice=""), "own")

@@ -1,120 +1,110 @@
-"""An attempt: one task's test against a fresh load of one script. It records facts, and judges nothing."""
+"""An attempt: one task's test on a fresh run of some of the student's statements."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from types import ModuleType
+from functools import cached_property
 from typing import Any
 
-from coursekit.grader.faults import Fault
-from coursekit.grader.judge.inside import run_inside
-from coursekit.grader.judge.testing import (
-    TEST_CPU_SECONDS,
-    Caller,
-    JudgeHung,
-    TestRun,
-    cpu_limit,
-    reset,
-    run_test,
-)
-from coursekit.grader.sandbox.host.reports import Stopped
-from coursekit.grader.sandbox.host.session import Runner, Session
-from coursekit.grader.sandbox.jupyter import swap_randomness
-from coursekit.sheets.code.scripts import Script
-from coursekit.sheets.code.statements import Statement, needed_for
-from coursekit.sheets.sheet import Sheet, Step, Task
+from coursekit.grader.judge.orders import closing_tests, code_of, one_by_one
+from coursekit.grader.judge.prepared import PreparedSheet
+from coursekit.grader.judge.run import Plan, Trace, run
+from coursekit.grader.judge.testing import TestRun
+from coursekit.grader.notebook.notebook import Notebook
+from coursekit.grader.sandbox.faults import Fault
+from coursekit.grader.sandbox.host.reports import RaisedError, Stopped
+from coursekit.grader.sandbox.host.session import Code, Loan, Session, Workspace
+from coursekit.sheets.code.statements import Statement, statements_behind
+from coursekit.sheets.model.catalogue import Catalogue
+from coursekit.sheets.sheet import Task
 
 
-@dataclass(frozen=True, eq=False)
-class Attempt:
+@dataclass(frozen=True)
+class Answer:
+    """A student's answer to one task, as statements that can be run again and again."""
+
+    prepared: PreparedSheet
+    workspace: Workspace
+    notebook: Notebook
     task: Task
-    script: Script
-    test: TestRun
-    faults: Mapping[Statement, Fault]  # while the script was loaded
+    statements: Sequence[Statement]
+    right_functions: Collection[str] = ()  # of the earlier tasks that passed
+    loan: Loan = field(default_factory=Loan)
+    edited: str = ""  # a repaired version of its functions, which runs after the statements
+
+    @cached_property
+    def behind(self) -> list[Statement]:
+        """The statements that the answer seems to depend on."""
+        return statements_behind(self.task.names, self.statements)
+
+    @property
+    def cells(self) -> list[Code]:
+        edited = [Code(self.edited, self.edited)] if self.edited else []
+        return [*one_by_one(self.prepared, self.statements), *edited]
+
+    def session(self) -> Session:
+        return Session(self.workspace, self.loan, self.right_functions)
+
+    @contextmanager
+    def loaded(self) -> Iterator[Session]:
+        """Yield a fresh process in which the statements have run, and which has seen no test."""
+        with self.session() as session:
+            run(self.cells, session, self.prepared)
+            yield session
+
+    @contextmanager
+    def tested(self, helped_on_edges: Catalogue | None = None) -> Iterator[tuple[Session, "Attempt"]]:
+        assert self.task.step
+        with self.session() as session:
+            plan: Plan = [*self.cells, *closing_tests(self.prepared, self.task.step)]
+            yield session, Attempt(self, run(plan, session, self.prepared, helped_on_edges))
+
+    def attempt(self) -> "Attempt":
+        with self.tested() as (session, attempt):
+            if attempt.passed or not self.task.answers.value:
+                return attempt
+            names = [self.task.answers.value, *self.prepared.sheet.personal_names(self.task)]
+            with suppress(Stopped):
+                attempt = replace(attempt, values=_values(session, names), numbers=session.numbers())
+            return attempt
+
+
+@dataclass(frozen=True)
+class Attempt:
+    answer: Answer
+    trace: Trace
     # For a value task that failed:
-    value: Any = None
-    outputs: Mapping[Statement, str] = field(default_factory=dict)
-    numbers: Mapping[str, float] = field(default_factory=dict)  # her variables
+    values: Mapping[str, Any] = field(default_factory=dict)  # the answer, and the student's own data
+    numbers: Mapping[str, float] = field(default_factory=dict)  # all variables that hold one number
+
+    @property
+    def test(self) -> TestRun:
+        assert self.answer.task.step
+        return self.trace.tests[self.answer.task.step]
 
     @property
     def passed(self) -> bool:
-        return self.test.passed and self.test.score in (None, self.task.points)
+        return self.test.earns(self.answer.task.points)
+
+    @cached_property
+    def loading_faults(self) -> dict[Statement, Fault]:
+        """Of the statements that the answer depends on, those that failed before the test began."""
+        ran, modules = self.trace.ran, self.answer.notebook.modules
+        # A failed `np.testing.assert_equal(...)` looks like a change to `np`, but harms no answer.
+        harmful = [s for s in self.answer.behind if s.binds or s.changes - modules or s.kind == "import"]
+        faults = {statement: ran[code_of(statement)].fault for statement in harmful}
+        return {statement: fault for statement, fault in faults.items() if fault}
+
+    def printed_by(self, statement: Statement) -> str:
+        ran = self.trace.ran[code_of(statement)]
+        return ran.printed + ran.result
 
 
-class Tests:
-    """A sheet's tests in one judge. Each run finds their names and random numbers as the first one did."""
-
-    def __init__(
-        self,
-        sheet: Sheet,
-        main: ModuleType,
-        in_place: Collection[Step],
-        inside: Collection[Step],
-        runner: Runner,
-    ) -> None:
-        self.sheet, self.in_place, self.inside, self.runner = sheet, in_place, inside, runner
-        self.names, self.start = vars(main), dict(vars(main))
-        self.randomness: dict[Step, Any] = {}
-        self.changing: set[Step] = set()  # those in which a function changed its arguments
-
-    def attempt(self, task: Task, script: Script) -> Attempt:
-        return next(self.attempts([task], script))
-
-    def attempts(self, tasks: Sequence[Task], script: Script) -> Iterator[Attempt]:
-        """Several tasks on one load. What one test leaves behind there can fail the next."""
-        tested = {task.step: task for task in tasks if task.step}
-        steps = [s for s in self.sheet.steps if s in tested or any(s in test.after for test in tested)]
-        reads = (name for step in steps for s in step.cell.statements for name in s.reads)
-        reset(
-            self.names, self.start, needed_for(reads, (s for s in self.sheet.setup if s.kind == "definition"))
-        )
-        attempts = []
-        is_inside = any(step in self.inside for step in tested)
-        with Session(self.runner, script) as session:
-            for step in steps:
-                if is_inside and step.cell.role != "test":
-                    continue  # the script holds her copy
-                run = (
-                    run_inside(step, session, self.sheet.nbgrader) if is_inside else self._run(step, session)
-                )
-                if step in tested:
-                    attempt = Attempt(tested[step], script, run, dict(session.faults))
-                    attempts.append(attempt if attempt.passed else self._with_its_work(attempt, session))
-        return iter(attempts)
-
-    def models_way(self, task: Task, script: Script) -> Any:
-        """The value that the model's cell, run here in the judge, gets from the student's functions."""
-        statements = [s for cell in task.answer_cells for s in cell.statements if s.code]
-        reset(self.names, self.start, {name for s in statements for name in s.reads})
-        with Session(self.runner, script) as session, suppress(Exception, Stopped, JudgeHung):
-            session.start()
-            caller = Caller(session, session.budget())
-            for name in self.sheet.functions:
-                caller.bind(name, self.names)
-            with cpu_limit(TEST_CPU_SECONDS):
-                for code in filter(None, (s.code for s in statements)):
-                    exec(code, self.names)
-            return self.names[task.answers.value]
-        return None
-
-    def _with_its_work(self, attempt: Attempt, session: Session) -> Attempt:
-        if name := attempt.task.answers.value:
-            with suppress(Stopped):
-                if attempt.task.step in self.inside:
-                    Caller(session, session.budget()).bind(name, self.names)
-                return replace(
-                    attempt, value=self.names.get(name), outputs=session.outputs, numbers=session.numbers()
-                )
-        return attempt
-
-    def _run(self, step: Step, session: Session) -> TestRun:
-        swap_randomness(self.randomness.setdefault(step, swap_randomness(None)))
-        in_place = step in self.in_place
-        run = run_test(step, session, self.names, write_back=in_place)
-        if run.changed_arguments:
-            self.changing.add(step)
-        if run.passed and run.changed_arguments and not in_place:
-            # Changed inputs must not help it to pass, but a test may be looking for such changes.
-            second = run_test(step, session, self.names, write_back=True)
-            return min(run, second, key=lambda each: (each.passed, each.score is None, each.score))
-        return run
+def _values(session: Session, names: Sequence[str]) -> dict[str, Any]:
+    values = {}
+    for name in names:
+        with suppress(RaisedError):  # it is no plain data
+            kind, content = session.get(name, session.budget())
+            if kind == "value":
+                values[name] = content
+    return values

@@ -1,63 +1,75 @@
-"""What an attempt shows, as plain data: all that `decide` and `explain` get to see."""
+"""What is known about one answer, as plain data: all that `decide` and `explain` get to see."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from coursekit.grader.doubts import Doubt
-from coursekit.grader.faults import Fault
 from coursekit.grader.judge.results import Example, Mistake
-from coursekit.sheets.code.scripts import Way
-from coursekit.sheets.mistakes import KnownMistake, share_left
+from coursekit.grader.sandbox.faults import Fault
+from coursekit.sheets.answers import Answers
+from coursekit.sheets.kept import KeptMark, Signature
+from coursekit.sheets.mistakes import share_left
 
 
 @dataclass(frozen=True)
-class Assessment:
-    """How near a failing answer comes to a right one."""
+class Explanation:
+    """Why an answer fails, and the share of the points that this leaves."""
 
-    share: float = 0.0  # of the task's points; 1 for a value that only inherits an earlier mistake
-    mistakes: tuple[Mistake, ...] = ()
-    example: Example | None = None
-    fitting: frozenset[str] = frozenset()  # all names that fit; only those are given that fit for sure
-    is_guess: bool = False
-    library: str = ""  # one that the task forbids
-    right_when_small: bool = False
-    failure: str = ""  # why the grader could not assess it
+    share: float
+    mistakes: tuple[Mistake, ...]
+    candidates: frozenset[str] = frozenset()  # all known mistakes that fit; only the certain ones are named
 
-    def with_also(self, mistake: KnownMistake, example: Example | None = None) -> "Assessment":
-        share = share_left([self.share, mistake.credit or 0.0])
-        rest = (other for other in self.mistakes if other.name != mistake.name)
-        return replace(self, share=share, mistakes=(found_mistake(mistake, example), *rest))
-
-    def without_examples(self) -> "Assessment":
-        """For what was found in a mended copy: its results are not those of the student's code."""
-        return replace(self, example=None, mistakes=tuple(replace(m, example=None) for m in self.mistakes))
+    def __add__(self, other: "Explanation") -> "Explanation":
+        share = share_left([self.share, other.share])
+        return Explanation(share, self.mistakes + other.mistakes, self.candidates | other.candidates)
 
 
 @dataclass(frozen=True)
 class Evidence:
-    way: Way = "as written"
-    lent: tuple[str, ...] = ()  # the failed earlier tasks for which the model's functions stood in
+    # From the tests
     passed: bool = False
+    passed_with_lent_functions: bool = False
+    follows_from: tuple[str, ...] = ()  # the failed earlier tasks whose functions were lent
+    follows_a_question: bool = False  # one of those may be right after all
     score: float | None = None  # what the test itself gave, short of all points
-    is_blank: bool = False
+    is_untouched: bool = False
+    passed_when_saved: bool = False  # a visible test that fails here
+    # From looking into a failure
+    known: Explanation | None = None
+    repaired: Explanation | None = None
+    only_on_edge: Explanation | None = None
+    worthless: Explanation | None = None
+    kept: KeptMark | None = None
+    # To be shown
     fault: Fault | None = None
-    fault_was_in_test: bool = False  # and so on a hidden input, not while the notebook was loaded
-    doubts: tuple[Doubt, ...] = ()  # signs that the cause may be ours, or the answer right after all
-    assessment: Assessment = Assessment()
+    example: Example | None = None
+    remarks: tuple[Mistake, ...] = ()  # true of the answer, but no explanation of it
+    signature: Signature | None = None
+    can_be_kept: bool = False
+    doubts: tuple[Doubt, ...] = ()  # these are asked whatever the points are
     cpu_seconds: float = 0.0
-    is_untidy: bool = False  # it failed from top to bottom for a reason that the sheet forgives
-    is_final: bool = False  # it fails from top to bottom, and no other way to run it would tell more
 
     @property
-    def is_worthless(self) -> bool:
-        """Only if nothing is in doubt. That a guess once passed a visible test is no doubt."""
-        uses_library = bool(self.fault and self.fault.kind == "library")
-        is_sure = all(doubt.code == "passed-before" for doubt in self.doubts)
-        return not self.passed and is_sure and (uses_library or self.assessment.is_guess)
+    def calls_library(self) -> bool:
+        return bool(self.fault and self.fault.kind == "library")
 
     @property
-    def share(self) -> float:
-        return 1.0 if self.passed else 0.0 if self.is_worthless else self.assessment.share
+    def explanation(self) -> Explanation | None:
+        return self.known or self.repaired or self.only_on_edge or self.worthless
+
+    @property
+    def breaks_off(self) -> bool:
+        """Whether the code gives no result, as opposed to a wrong one."""
+        return bool(self.fault or (self.example and self.example.fault))
 
 
-def found_mistake(known: KnownMistake, example: Example | None = None) -> Mistake:
-    return Mistake(known.name, known.says, known.why, known.see, example)
+def mistake_named(answers: Answers, name: str) -> Mistake:
+    known = answers.mistake(name)
+    return Mistake(known.name, known.says, known.why, known.see)
+
+
+def explained_by(answers: Answers, names: Iterable[str]) -> Explanation:
+    """Return the explanation that consists of these mistakes."""
+    names = list(names)
+    share = share_left([answers.mistake(name).credit for name in names])
+    return Explanation(share, tuple(mistake_named(answers, name) for name in names))

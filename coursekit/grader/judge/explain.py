@@ -1,34 +1,39 @@
-"""Turns a verdict into what the student is told. It never changes the points."""
+"""Turns evidence and its verdict into what student and lecturer are told. It never changes the points."""
 
 from dataclasses import replace
 
 from coursekit.grader.judge.decide import Verdict
 from coursekit.grader.judge.evidence import Evidence
 from coursekit.grader.judge.results import TaskResult
+from coursekit.sheets.sheet import Task
 
 
-def explain(task: str, verdict: Verdict) -> TaskResult:
-    own, best = verdict.case.own, verdict.case.best
-    seconds = max(attempt.cpu_seconds for attempt in verdict.case.attempts)
-    result = TaskResult(task, verdict.state, verdict.points, doubts=verdict.doubts, cpu_seconds=seconds)
-    if own.passed or verdict.state == "blank":
-        return result
-    if best.share == 1:
-        return replace(result, follows_from=best.lent, only_follows=True)
-    # Where an earlier mistake makes no difference, the student is not sent there.
-    shown = own if _shows(own) == _shows(best) else best
-    example, fault = shown.assessment.example, shown.fault
-    has_example = example or any(mistake.example for mistake in shown.assessment.mistakes)
-    return replace(
-        result,
-        share=best.share if verdict.points and verdict.case.credit == "tutor" else 0.0,
-        follows_from=shown.lent,
-        mistakes=shown.assessment.mistakes,
-        example=example,
-        # A fault on a public input can be shown in full, and tried out.
-        fault=None if has_example and shown.fault_was_in_test else fault,
+def explain(task: Task, evidence: Evidence, verdict: Verdict) -> TaskResult:
+    doubts = tuple(dict.fromkeys([*evidence.doubts, *filter(None, [verdict.question])]))
+    has_all_points = evidence.passed or 0 < task.points == verdict.points
+    result = TaskResult(
+        task.name,
+        "right" if has_all_points else "wrong",
+        verdict.points,
+        doubts=doubts,
+        cpu_seconds=evidence.cpu_seconds,
     )
-
-
-def _shows(attempt: Evidence) -> object:
-    return attempt.assessment, attempt.fault
+    if evidence.passed:
+        return result
+    if evidence.is_untouched:
+        return replace(result, state="blank")
+    result = replace(result, follows_from=evidence.follows_from)
+    if evidence.passed_with_lent_functions:
+        return replace(result, only_follows=True)
+    result = replace(result, fault=evidence.fault, example=evidence.example, mistakes=evidence.remarks)
+    if verdict.question:
+        return replace(result, signature=evidence.signature, can_be_kept=evidence.can_be_kept)
+    if explanation := evidence.explanation:
+        has_own_examples = explanation.mistakes and all(mistake.example for mistake in explanation.mistakes)
+        return replace(
+            result,
+            share=explanation.share if verdict.points else 0.0,
+            mistakes=explanation.mistakes,
+            example=None if has_own_examples else evidence.example,
+        )
+    return replace(result, kept_comment=evidence.kept.comment if evidence.kept else "")

@@ -1,201 +1,147 @@
-"""Assesses a function that failed its test: names its mistakes, and finds its share of the points."""
+"""Looks into a failed function: known mistakes, an edge input alone, a repair, or no attempt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
-from coursekit.grader.faults import HANGS
-from coursekit.grader.judge.catalogue import Catalogue
-from coursekit.grader.judge.evidence import Assessment, found_mistake
-from coursekit.grader.judge.examples import example, example_of, first_example
-from coursekit.grader.judge.nearness import OFTEN, Sample, broken_properties, nearness, nearness_by_properties
-from coursekit.grader.judge.repair import Repair, apply, find_repair
-from coursekit.grader.judge.subject import MAX_STOPS, Subject
-from coursekit.grader.sandbox.host.reports import RaisedError, Stopped
-from coursekit.grader.sandbox.host.session import Session, is_small
-from coursekit.sheets.code.statements import constants_in
-from coursekit.sheets.mistakes import IDEA, SLIP, share_left
-from evalkit.selfcheck.naming import Suspect, certain, evident_mistake, fitting_mistakes
-from evalkit.selfcheck.observe import Behaviour
+from coursekit.grader.judge import worthless
+from coursekit.grader.judge.attempt import Attempt
+from coursekit.grader.judge.calling import students_fault
+from coursekit.grader.judge.evidence import Evidence, Explanation, explained_by, mistake_named
+from coursekit.grader.judge.known import known_mistakes
+from coursekit.grader.judge.observing import Observer, example
+from coursekit.grader.judge.repair import RepairSearch, is_right, own_definitions
+from coursekit.grader.judge.results import Example, Mistake
+from coursekit.grader.judge.signature import function_signature, tells_enough
+from coursekit.grader.sandbox.faults import HANGS, library_fault
+from coursekit.grader.sandbox.host.reports import Stopped
+from coursekit.sheets.model.catalogue import Catalogue
+from coursekit.sheets.model.inputs import Arguments, is_small, shrunk_to_edges
+from evalkit.selfcheck.naming import evident_mistake
+from evalkit.selfcheck.observe import CHANGED_ARGUMENTS, Behaviour, observe
 
-
-def assess_function(session: Session, catalogue: Catalogue, others: frozenset[str]) -> Assessment:
-    """`others` are the other tasks' functions."""
-    subject = Subject(session, catalogue)
-    try:
-        session.start()
-        if not catalogue.inputs or session.get(catalogue.name, session.budget())[0] != "function":
-            return Assessment()
-        found = _assess(subject, others)
-    except (Stopped, RaisedError):
-        found = Assessment()
-    return Assessment(library=subject.library) if subject.library else found
-
-
-def _assess(subject: Subject, others: frozenset[str]) -> Assessment:
-    catalogue = subject.catalogue
-    # The probes come first: the feedback quotes them, so the process must not have seen a hidden input.
-    seen = subject.on_all(catalogue.public)
-    if leftover := subject.second_call_that_differs(seen):
-        subject.afresh = True
-        seen = subject.on_all(catalogue.public)
-    never_ends = subject.stops >= MAX_STOPS
-    seen += [seen[-1]] * len(catalogue.hidden) if never_ends else subject.on_all(catalogue.hidden)
-    if subject.library:
-        return Assessment()
-    failing = catalogue.failing(seen)
-    found = Assessment(1.0) if leftover and not failing else Observed(subject, seen).assessment(others)
-    if leftover:
-        twice = replace(example(catalogue, *leftover), call="\n".join([catalogue.calls[leftover[0]]] * 2))
-        found = found.with_also(catalogue.answers.mistake("leftover-state"), twice)
-    has_examples = found.mistakes and all(mistake.example for mistake in found.mistakes)
-    return replace(
-        found,
-        example=None if has_examples else first_example(catalogue, seen),
-        right_when_small=all(seen[i].key in HANGS and not is_small(catalogue.inputs[i]) for i in failing),
-    )
+MISSING = Behaviour("error", "NameError")
 
 
 @dataclass(frozen=True)
 class Observed:
-    """The function's behaviour on all of a catalogue's inputs."""
+    seen: Sequence[Behaviour]  # on each of the catalogue's inputs
+    library: str = ""
+    leftover: Mistake | None = None  # if it keeps something between calls; then `seen` is of first calls
 
-    subject: Subject
-    seen: Sequence[Behaviour]
 
-    @property
-    def catalogue(self) -> Catalogue:
-        return self.subject.catalogue
+def look_into_function(attempt: Attempt, facts: Evidence, may_repair: bool) -> Evidence:
+    """Return `facts` with an explanation if there is one, and with what the feedback and the lecturer see."""
+    catalogue = attempt.answer.prepared.model.catalogues[attempt.answer.task.name]
+    observed = _observe(attempt, catalogue)
+    if observed.library:
+        return replace(facts, fault=library_fault(observed.library, None))
+    seen = observed.seen
+    evidence = _with_explanation(facts, attempt, catalogue, observed, may_repair)
+    shown = _first_example(catalogue, seen)
+    if not shown and any(behaviour is not MISSING for behaviour in seen):
+        shown = _example_beyond_the_probes(attempt, catalogue, with_edges=bool(evidence.only_on_edge))
+    evident = evident_mistake(seen, catalogue.right)
+    # A fault on a public input can be shown in full, and tried out.
+    is_superseded = (
+        shown and facts.fault not in attempt.loading_faults.values() and (shown.fault or evidence.explanation)
+    )
+    return replace(
+        evidence,
+        example=shown,
+        fault=None if is_superseded else facts.fault,
+        remarks=(mistake_named(catalogue.answers, evident),) if evident else (),
+        signature=function_signature(catalogue, seen),
+        can_be_kept=tells_enough(catalogue, seen),
+    )
 
-    @property
-    def hidden(self) -> range:
-        return self.catalogue.hidden or self.catalogue.public
 
-    def assessment(self, others: frozenset[str] | None) -> Assessment:
-        """By known mistakes; else by how near it comes or, given `others`, by a repair that shows more."""
-        if self.evident != "constant" and self._holds_a_visible_result():
-            return Assessment(mistakes=(found_mistake(self.catalogue.answers.mistake("hard-coded")),))
-        if known := self._known():
-            return known
-        if self._is_guess():
-            return Assessment(
-                mistakes=(found_mistake(self.catalogue.answers.mistake("unrelated")),), is_guess=True
-            )
-        found = self._assessment_for("unrelated" if self.evident else self.nearness)
-        repair = (
-            find_repair(self.subject, self.seen, others)
-            if others is not None and found.share < SLIP
-            else None
-        )
-        return max(found, self._repaired(repair), key=lambda each: each.share) if repair else found
+def _observe(attempt: Attempt, catalogue: Catalogue) -> Observed:
+    probes, hidden = catalogue.inputs[: len(catalogue.public)], catalogue.inputs[len(catalogue.public) :]
+    missing = Observed([MISSING] * len(catalogue.inputs))
+    with attempt.answer.loaded() as session:
+        observer = Observer(session, catalogue.name, catalogue.broken)
+        if not observer.finds_function():
+            return missing
+        try:
+            # The probes come first: the feedback quotes them, so no hidden input may have been seen.
+            seen, leftover = observer.on_all(probes), None
+            if differing := observer.second_call_that_differs(probes, seen, attempt.answer.cells):
+                number, second = differing
+                twice = example(
+                    catalogue, "\n".join([catalogue.calls[number]] * 2), second, catalogue.right[number]
+                )
+                leftover = replace(mistake_named(catalogue.answers, "leftover-state"), example=twice)
+                observer.before_each_call = attempt.answer.cells
+                seen = observer.on_all(probes)
+            return Observed([*seen, *observer.on_all(hidden)], observer.library, leftover)
+        except Stopped:
+            return missing
 
-    @cached_property
-    def evident(self) -> str:
-        return evident_mistake(
-            *([each[i] for i in self.hidden] for each in (self.seen, self.catalogue.right))
-        )
 
-    @cached_property
-    def nearness(self) -> str:
-        if self.catalogue.broken:
-            known = [(credit, broken_properties(each)) for credit, each in self._known_forms(self._showing)]
-            return nearness_by_properties(self.sample.seen, known)
-        return nearness(self.sample)
+def _with_explanation(
+    facts: Evidence, attempt: Attempt, catalogue: Catalogue, observed: Observed, may_repair: bool
+) -> Evidence:
+    answer, answers, seen = attempt.answer, catalogue.answers, observed.seen
+    definitions = own_definitions(answer)
+    idle = worthless.idle_behaviour(catalogue, seen)
+    if idle and worthless.computes_nothing(definitions):
+        return replace(facts, worthless=replace(explained_by(answers, [idle]), share=0.0))
+    if idle != "constant" and worthless.holds_a_visible_result(definitions, catalogue):
+        return replace(facts, worthless=explained_by(answers, ["hard-coded"]))
+    faults = [*attempt.loading_faults.values(), attempt.test.fault, *(students_fault(b.error) for b in seen)]
+    if any(fault and fault.may_be_ours for fault in faults):
+        return facts
 
-    @cached_property
-    def sample(self) -> Sample:
-        right = [self.catalogue.right[i] for i in self.hidden]
-        return Sample(
-            [self.catalogue.inputs[i] for i in self.hidden],
-            [self.seen[i] for i in self.hidden],
-            right,
-            known=lambda: [
-                (credit, {i for i, behaviour in enumerate(each) if not behaviour.like(right[i])})
-                for credit, each in self._known_forms(self.hidden)
-            ],
-            ignored_arguments=lambda: self._ignored_arguments,
-        )
+    fails_on_small = any(is_small(catalogue.inputs[number]) for number in catalogue.failing(seen))
+    if facts.fault and facts.fault.kind in HANGS and not fails_on_small:
+        return facts  # it may be right, and only slow
 
-    @cached_property
-    def _ignored_arguments(self) -> int:
-        return self.subject.ignored_arguments([i for i in self.hidden if self.seen[i].is_result])
+    search = RepairSearch(answer, catalogue, seen)
+    if known := _known(attempt, catalogue, observed):
+        return replace(facts, known=search.shown_in(known) if may_repair else known)
+    if set(catalogue.failing(seen)) <= catalogue.edges and is_right(answer, catalogue, but_for_edges=True):
+        edge = explained_by(answers, ["edge-case"])
+        return replace(facts, only_on_edge=search.shown_in(edge) if may_repair else edge)
+    if may_repair and (repaired := search.repair()):
+        return replace(facts, repaired=repaired)
+    if idle in ("constant", "returns-input") and not worthless.has_loop(definitions):
+        return replace(facts, worthless=explained_by(answers, [idle]))
+    return facts
 
-    def _known(self) -> Assessment | None:
-        catalogue, answers = self.catalogue, self.catalogue.answers
-        seen, right = self.seen[: len(catalogue.telling)], catalogue.right[: len(catalogue.telling)]
-        fits = fitting_mistakes(
-            seen,
-            right,
-            catalogue.singles,
-            () if self.evident == "constant" else catalogue.pairs(self._may_be_in_it),
-        )
-        if not fits:
-            return None
-        # Two edits can leave nothing of a task, and broken properties say little about the rest.
-        if min(map(len, fits)) > 1 and self._ignores_most_arguments and len(catalogue.parameters) > 1:
-            return None
-        names = certain(fits)
-        examples = {name: example_of(name, names, catalogue, self.seen) for name in names if len(names) > 1}
-        mistakes = tuple(found_mistake(answers.mistake(name), examples.get(name)) for name in names)
-        share = max(share_left([self._credit(name) for name in fit]) for fit in fits)
-        is_idle = catalogue.broken and self._ignores_most_arguments
-        return Assessment(0.0 if is_idle else share, mistakes, fitting=frozenset.union(*fits))
 
-    @property
-    def _ignores_most_arguments(self) -> bool:
-        return not self.subject.stops and self._ignored_arguments > len(self.catalogue.parameters) / 2
+def _known(attempt: Attempt, catalogue: Catalogue, observed: Observed) -> Explanation | None:
+    known = known_mistakes(catalogue, observed.seen)
+    # Broken properties and several edits say so little that a function which hardly computes may fit them.
+    is_loose = known and (catalogue.broken or len(known.mistakes) != 1)
+    if is_loose and worthless.ignores_most_arguments(own_definitions(attempt.answer), catalogue.name):
+        return None
+    if not observed.leftover or (not known and catalogue.failing(observed.seen)):
+        return known
+    leftover = Explanation(catalogue.answers.mistake("leftover-state").credit, (observed.leftover,))
+    return leftover + known if known else leftover
 
-    @cached_property
-    def _showing(self) -> list[int]:
-        """The first input for each set of properties that it breaks."""
-        failing = self.catalogue.failing(self.seen)
-        first = {frozenset(broken_properties([self.seen[i]])): i for i in reversed(failing)}
-        return sorted(first.values())
 
-    def _may_be_in_it(self, suspect: Suspect) -> bool:
-        """Checking properties is too slow for all pairs, and a mistake among two still breaks its own."""
-        if not self.catalogue.broken:
-            return True
-        theirs = broken_properties([suspect.on(i) for i in self._showing])
-        return not theirs.isdisjoint(broken_properties(self.seen))
+def _first_example(catalogue: Catalogue, seen: Sequence[Behaviour]) -> Example | None:
+    for number in catalogue.failing(seen, catalogue.public):
+        if seen[number] is not MISSING:
+            return example(catalogue, catalogue.calls[number], seen[number], catalogue.right[number])
+    for number in catalogue.public:
+        if seen[number].changes_arguments and not catalogue.right[number].changes_arguments:
+            return Example(catalogue.calls[number], broken=CHANGED_ARGUMENTS)
+    return None
 
-    def _holds_a_visible_result(self) -> bool:
-        """Whether its code holds a number that a visible test expects, and that nobody writes by chance."""
-        definitions = (s.code for s in self.subject.statements if s.code and self.catalogue.name in s.binds)
-        constants = {round(number, 4) for code in definitions for number in constants_in(code)}
-        return any(round(n, 4) in constants and round(n * 200, 6) % 1 for n in self.catalogue.visible_numbers)
 
-    def _is_guess(self) -> bool:
-        if self.subject.stops or not any(self.seen[i].is_result for i in self.hidden):
-            return False
-        if self.catalogue.broken:
-            return self._ignores_most_arguments
-        return self.sample.passes < OFTEN and self.subject.is_random(self.hidden)
-
-    def _repaired(self, repair: Repair) -> Assessment:
-        slip = self.evident if self.evident in ("no-return", "prints") else "small-slip"
-        if repair.is_complete:
-            return self._assessment_for(slip if repair.mutant.is_slip else "one-change", repair.line)
-        apply(self.subject, repair.mutant)
-        rest = Observed(self.subject, self.subject.on_all(range(len(self.seen)))).assessment(None)
-        return rest.without_examples().with_also(self.catalogue.answers.mistake(slip))
-
-    def _assessment_for(self, reason: str, line: str = "") -> Assessment:
-        # A name must be true of the probes too.
-        is_plain = self.evident and self.evident == evident_mistake(self.seen, self.catalogue.right)
-        names = [self.evident] if is_plain and self.evident != reason else []
-        names += [] if names and reason == "unrelated" else [reason]
-        mistakes = [found_mistake(self.catalogue.answers.mistake(name)) for name in names]
-        return Assessment(
-            self._credit(names[-1] if names[-1] == "constant" else reason),
-            (*mistakes[:-1], replace(mistakes[-1], line=line)),
-        )
-
-    def _credit(self, name: str) -> float:
-        stated = self.catalogue.answers.mistake(name).credit
-        return self._credit(self.nearness) if stated is None else stated
-
-    def _known_forms(self, numbers: Sequence[int]) -> Iterator[tuple[float, list[Behaviour]]]:
-        for suspect in self.catalogue.singles:
-            credit = self.catalogue.answers.mistake(min(suspect.names)).credit
-            yield IDEA if credit is None else credit, [suspect.on(i) for i in numbers]
+def _example_beyond_the_probes(attempt: Attempt, catalogue: Catalogue, with_edges: bool) -> Example | None:
+    """Return a failing call from the visible test, or a public input that is cut down to an edge case."""
+    if catalogue.broken:
+        return None
+    inputs: list[Arguments] = list(catalogue.visible_inputs)
+    if with_edges:
+        inputs += shrunk_to_edges([*catalogue.inputs[: len(catalogue.public)], *inputs])
+    with attempt.answer.loaded() as session:
+        observer = Observer(session, catalogue.name)
+        for args in inputs:
+            right = observe(catalogue.function, args)
+            if right.is_result and not (seen := observer.on(args)).like(right):
+                return example(catalogue, catalogue.call(args), seen, right)
+    return None

@@ -1,64 +1,267 @@
-"""Looks for a change at one place after which a function is right. Then it has just one mistake."""
+"""Looks for one or two small edits to the student's own text after which a function is right.
 
-from collections.abc import Sequence
+Hundreds of edits are screened on a few inputs in one process. Only the promising ones get the real test.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
 
-from coursekit.grader.judge.subject import SECONDS_PER_CALL, Subject
-from coursekit.grader.sandbox.host.reports import RaisedError
-from coursekit.sheets.code.mutants import Mutant, mutants
+from coursekit.grader.judge.attempt import Answer
+from coursekit.grader.judge.calling import students_fault
+from coursekit.grader.judge.evidence import Explanation, explained_by
+from coursekit.grader.judge.known import known_mistakes
+from coursekit.grader.judge.observing import SECONDS_PER_CALL, Observer
+from coursekit.grader.sandbox.faults import Fault
+from coursekit.grader.sandbox.host.reports import Stopped
+from coursekit.grader.sandbox.host.session import Code, Session
+from coursekit.grader.sandbox.wire import OTHER_TYPE, RIGHT
+from coursekit.sheets.answers import Answers
+from coursekit.sheets.code.statements import Statement
+from coursekit.sheets.edits import Edit, small_edits
+from coursekit.sheets.edits.source import changed_lines
+from coursekit.sheets.edits.typos import error_edits, syntax_edits
+from coursekit.sheets.model.catalogue import Catalogue
+from evalkit.selfcheck.naming import evident_mistake
 from evalkit.selfcheck.observe import Behaviour
 
-MAX_MUTANTS = 400  # per definition
-MAX_STOPPED = 15  # mutants that hang or crash
-SECONDS_AT_FIRST = 0.05  # for the first input, a short one, on which most mutants fail
+MAX_CHARACTERS = 4000  # of the code that is edited
+MAX_EDITS = 600  # of one text
+SCREENED_INPUTS = 14  # beside the edge inputs
+FIRST_EDITS = 4  # that get a second one on top
+MAX_TESTED = 4  # versions that get the real test
+SECONDS, SLOWER = 0.012, 10  # a version gets so long, and so many times what the model solution takes
+DIFFER_BY_VERSION = ("AttributeError", "TypeError", "ValueError")
+FEWEST_INPUTS = 3  # beside the edge inputs, on which a function must be right to be called so
 
 
 @dataclass(frozen=True)
-class Repair:
-    mutant: Mutant
-    line: str
-    is_complete: bool  # otherwise the function now gives results, where it gave none
+class Version:
+    """The student's text after some edits."""
+
+    texts: tuple[str, ...]  # the original, and the text after each edit
+    edits: tuple[Edit, ...] = ()
+    scores: tuple[float, ...] = ()  # from the screening
+    follows_an_error: bool = False  # its last edit mends what Python complained of
+
+    @property
+    def text(self) -> str:
+        return self.texts[-1]
+
+    def after(self, edit: Edit, follows_an_error: bool) -> "Version":
+        return Version((*self.texts, edit.applied_to(self.text)), (*self.edits, edit), (), follows_an_error)
 
 
-def find_repair(subject: Subject, seen: Sequence[Behaviour], others: frozenset[str]) -> Repair | None:
-    """`others` are the other tasks' functions, in which no mistake is sought."""
-    session, right = subject.session, subject.catalogue.right
-    is_blocked = sum(behaviour.is_result for behaviour in seen) < len(seen) / 2
-    order = sorted(range(len(seen)), key=lambda i: (seen[i].like(right[i]), is_blocked and seen[i].is_result))
-    subject.stops, unblocking = 0, None
-    for definition in (s for s in reversed(subject.statements) if not s.binds & others):
-        for mutant in islice(mutants(definition), MAX_MUTANTS):
-            if subject.stops > MAX_STOPPED:
-                break
-            lines = session.script.sources.get(mutant.code.co_filename, "").split("\n")
-            line = "".join(lines[mutant.line - 1 : mutant.line]).strip()[:200]
-            with suppress(RaisedError):
-                apply(subject, mutant)
-                failure = _first_failure(subject, order)
-                if not failure:
-                    return Repair(mutant, line, is_complete=True)
-                number, behaviour = failure
-                if is_blocked and mutant.is_slip and behaviour.is_result and not seen[number].is_result:
-                    unblocking = unblocking or Repair(mutant, line, is_complete=False)
-                order.insert(
-                    1 if number != order[0] else 0, order.pop(order.index(number))
-                )  # it may stop more
-        session.start()
-        subject.run([definition])
-    return unblocking
+def own_definitions(answer: Answer) -> list[Statement]:
+    """Return the task's function and its helpers, also where Python cannot read them."""
+    others = answer.prepared.sheet.functions - answer.task.own_names
+    return [s for s in answer.behind if (s.kind == "definition" or s.error) and not s.binds & others]
 
 
-def apply(subject: Subject, mutant: Mutant) -> None:
-    subject.session.start()
-    subject.session.run(mutant.code, subject.budget())
+def is_right(answer: Answer, catalogue: Catalogue, but_for_edges: bool = False) -> bool:
+    """Return whether the function passes its test, and agrees with the model solution on all other inputs."""
+    numbers = [n for n in range(len(catalogue.inputs)) if not (but_for_edges and n in catalogue.edges)]
+    if len(catalogue.regular) < FEWEST_INPUTS or (
+        but_for_edges and answer.task.step in answer.prepared.inside
+    ):
+        return False
+    with answer.tested(catalogue if but_for_edges else None) as (session, attempt):
+        observer = Observer(session, catalogue.name, catalogue.broken)
+        return attempt.passed and all(
+            observer.on(catalogue.inputs[n]).like(catalogue.right[n]) for n in numbers
+        )
 
 
-def _first_failure(subject: Subject, order: Sequence[int]) -> tuple[int, Behaviour] | None:
-    catalogue = subject.catalogue
-    for number in order:
-        seconds = catalogue.seconds_for(number, SECONDS_AT_FIRST if number == order[0] else SECONDS_PER_CALL)
-        if not (behaviour := subject.on(catalogue.inputs[number], seconds)).like(catalogue.right[number]):
-            return number, behaviour
-    return None
+def corrections(answers: Answers, texts: Sequence[str], edits: Sequence[Edit]) -> Explanation:
+    """Return the edits as mistakes, each with the student's line and the corrected one."""
+    found = explained_by(answers, ["small-slip" if edit.is_slip else "one-change" for edit in edits])
+    mistakes = []
+    for mistake, before, after in zip(found.mistakes, texts, texts[1:], strict=False):
+        line, corrected = changed_lines(before, after)
+        mistakes.append(replace(mistake, line=line, corrected=corrected))
+    return replace(found, mistakes=tuple(mistakes))
+
+
+def touches_given_code(edit: Edit, text: str, answer: Answer) -> bool:
+    """Return whether the edit changes a line that the sheet has put into the answer cell."""
+    lines = text.split("\n")
+    given = answer.prepared.sheet.answer_lines
+    if not any(lines[number - 1].strip() in given for number in edit.lines_in(text)):
+        return False
+    kept = {line.strip() for line in edit.applied_to(text).split("\n")}
+    return any(line.strip() in given - kept for line in lines)
+
+
+class RepairSearch:
+    def __init__(self, answer: Answer, catalogue: Catalogue, seen: Sequence[Behaviour]) -> None:
+        self.answer, self.catalogue, self.seen = answer, catalogue, seen
+        self.original = Version(("\n".join(statement.text for statement in own_definitions(answer)),))
+        # The inputs on which it fails come first, since most edits fail there too.
+        failing = [number for number in catalogue.failing(seen) if number in catalogue.regular]
+        passing = [number for number in catalogue.regular if number not in failing]
+        self.regular = [*_spread(failing, SCREENED_INPUTS // 2), *_spread(passing, SCREENED_INPUTS)]
+        self.regular = list(dict.fromkeys([*self.regular, *failing]))[:SCREENED_INPUTS]
+        self.edges = [number for number in sorted(catalogue.edges) if catalogue.right[number].is_result]
+        self.tests_left = MAX_TESTED
+
+    def shown_in(self, explanation: Explanation) -> Explanation:
+        """Return the explanation with the line and its correction, if one edit mends its one mistake."""
+        if len(explanation.mistakes) != 1 or not self._is_possible:
+            return explanation
+        with suppress(Stopped):
+            with self.answer.loaded() as session:
+                versions = self._screened(session, self._next_versions(session, self.original), misses=1)
+            for version in self._promising(versions, with_edges=True):
+                if is_right(replace(self.answer, edited=version.text), self.catalogue):
+                    line, corrected = changed_lines(*version.texts)
+                    mistake = replace(explanation.mistakes[0], line=line, corrected=corrected)
+                    return replace(explanation, mistakes=(mistake,))
+        return explanation
+
+    def repair(self) -> Explanation | None:
+        """Return the cheapest repair: one edit, or two, or one with an edge case or known mistakes left."""
+        if not self._is_possible:
+            return None
+        with suppress(Stopped):
+            with self.answer.loaded() as session:
+                original, *once = self._screened(
+                    session, [self.original, *self._next_versions(session, self.original)]
+                )
+            if found := self._proven(once):
+                return found
+            with self.answer.loaded() as session:
+                twice = []
+                for version in _worth_a_second_edit(once, original):
+                    twice += self._screened(session, self._next_versions(session, version), misses=1)
+                    if any(map(self._passes_all, twice)):
+                        break
+            return self._proven(twice) or self._with_known_mistakes(once)
+        return None
+
+    @property
+    def _is_possible(self) -> bool:
+        return len(self.catalogue.regular) >= FEWEST_INPUTS and 0 < len(self.original.text) <= MAX_CHARACTERS
+
+    def _next_versions(self, session: Session, version: Version) -> list[Version]:
+        """Return the version after each further edit, first those that Python's error suggests."""
+        text, fault = version.text, self._fault_of(session, version)
+        from_error: Iterable[Edit] = ()
+        others = small_edits(text)[:MAX_EDITS]
+        if fault and fault.kind == "syntax":
+            from_error = syntax_edits(text)
+        elif fault and fault.kind == "exception":
+            names = {name for statement in self.answer.statements for name in statement.binds}
+            from_error = error_edits(text, fault.detail, fault.message, fault.line, names)
+            others = [edit for edit in others if not _only_avoids(fault, edit, text)]
+        versions: dict[str, Version] = {}
+        for edit, follows_an_error in [*((e, True) for e in from_error), *((e, False) for e in others)]:
+            if not touches_given_code(edit, text, self.answer):
+                edited = version.after(edit, follows_an_error)
+                versions.setdefault(edited.text, edited)
+        return [edited for edited in versions.values() if edited.text not in version.texts]
+
+    def _fault_of(self, session: Session, version: Version) -> Fault | None:
+        """Return the first error of that text, with its line there."""
+        if fault := session.run(Code(version.text, version.text), SECONDS_PER_CALL).fault:
+            return fault
+        if not version.edits and not any(behaviour.error for behaviour in self.seen):
+            return None
+        observer = Observer(session, self.catalogue.name, self.catalogue.broken, stops=1)
+        numbers = [n for n in (*self.regular, *self.edges) if version.edits or self.seen[n].error]
+        for number in numbers[:2]:
+            if fault := students_fault(observer.on(self.catalogue.inputs[number]).error):
+                return fault
+        return None
+
+    def _screened(self, session: Session, versions: Sequence[Version], misses: int = 2) -> list[Version]:
+        catalogue, numbers = self.catalogue, [*self.regular, *self.edges]
+        cases = []
+        for number in numbers:
+            right = catalogue.right[number]
+            result = None if catalogue.broken else right.results[0]
+            cases.append((catalogue.inputs[number], result, "list" if type(result) is list else ""))
+        seconds = SECONDS + SLOWER * sum(catalogue.seconds[number] for number in numbers)
+        texts = [version.text for version in versions]
+        scores = session.screen(catalogue.name, cases, catalogue.answers.properties, texts, seconds, misses)
+        return [replace(version, scores=tuple(own)) for version, own in zip(versions, scores, strict=True)]
+
+    def _passes(self, version: Version, count: int) -> bool:
+        return len(version.scores) >= count and all(score >= OTHER_TYPE for score in version.scores[:count])
+
+    def _passes_all(self, version: Version) -> bool:
+        return self._passes(version, len(self.regular) + len(self.edges))
+
+    def _promising(self, versions: Sequence[Version], with_edges: bool) -> Iterator[Version]:
+        """Yield the versions that passed the screening, as long as real tests are left."""
+        if with_edges:
+            passing = [version for version in versions if self._passes_all(version)]
+        else:
+            passing = [version for version in versions if self._passes(version, len(self.regular))]
+        # A result in another container than the model solution's may or may not pass the test.
+        passing.sort(
+            key=lambda v: (min(v.scores[: len(self.regular)]) < RIGHT, sum(not e.is_slip for e in v.edits))
+        )
+        for version in passing[: min(2, self.tests_left)]:
+            self.tests_left -= 1
+            yield version
+
+    def _proven(self, versions: Sequence[Version]) -> Explanation | None:
+        answers = self.catalogue.answers
+        self.tests_left = MAX_TESTED
+        for version in self._promising(versions, with_edges=True):
+            if is_right(replace(self.answer, edited=version.text), self.catalogue):
+                return self._worded(version)
+        for version in self._promising(versions, with_edges=False):
+            if is_right(replace(self.answer, edited=version.text), self.catalogue, but_for_edges=True):
+                return self._worded(version) + explained_by(answers, ["edge-case"])
+        return None
+
+    def _with_known_mistakes(self, versions: Sequence[Version]) -> Explanation | None:
+        """A slip that stops the function may hide known mistakes behind it."""
+        if any(self.seen[number].is_result for number in self.regular):
+            return None
+        running = [v for v in versions if v.edits[0].is_slip and v.scores and v.scores[0] > 0.1]
+        for version in sorted(running, key=lambda version: -sum(version.scores))[:2]:
+            with replace(self.answer, edited=version.text).loaded() as session:
+                seen = Observer(session, self.catalogue.name, self.catalogue.broken).on_all(
+                    self.catalogue.inputs
+                )
+            if known := known_mistakes(self.catalogue, seen):
+                # Its examples would show results that the student's own code does not give.
+                unshown = tuple(replace(mistake, example=None) for mistake in known.mistakes)
+                return self._worded(version) + replace(known, mistakes=unshown)
+        return None
+
+    def _worded(self, version: Version) -> Explanation:
+        """Return the version's corrections. One that adds a missing `return` says so."""
+        found = corrections(self.catalogue.answers, version.texts, version.edits)
+        first, *others = found.mistakes
+        evident = evident_mistake(self.seen, self.catalogue.right)
+        adds_return = first.name == "small-slip" and "return" in (first.corrected or "")
+        if not (adds_return and evident in ("no-return", "prints")):
+            return found
+        named = explained_by(self.catalogue.answers, [evident, *(other.name for other in others)])
+        first = replace(named.mistakes[0], line=first.line, corrected=first.corrected)
+        return replace(named, mistakes=(first, *others))
+
+
+def _only_avoids(fault: Fault, edit: Edit, text: str) -> bool:
+    """Return whether the edit just steps around an error, which need not arise on the student's machine."""
+    may_differ = fault.detail in DIFFER_BY_VERSION
+    return fault.line in edit.lines_in(text) and (edit.removes_code or (may_differ and not edit.is_slip))
+
+
+def _worth_a_second_edit(versions: Sequence[Version], original: Version) -> list[Version]:
+    """Return the versions that mend Python's error or come nearer, of each behaviour at most two."""
+    nearer = [v for v in versions if v.follows_an_error or sum(v.scores) > sum(original.scores)]
+    chosen: list[Version] = []
+    for version in sorted(nearer, key=lambda v: (-round(sum(v.scores), 6), not v.follows_an_error)):
+        if sum(other.scores == version.scores for other in chosen) < 2:
+            chosen.append(version)
+    return chosen[:FIRST_EDITS]
+
+
+def _spread(numbers: Sequence[int], most: int) -> list[int]:
+    """Return some of the numbers, from the middle on: the shortest inputs tell the least."""
+    some = list(numbers[:: max(1, len(numbers) // most)])[:most]
+    return some[len(some) // 2 :] + some[: len(some) // 2]

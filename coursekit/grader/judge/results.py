@@ -1,11 +1,12 @@
-"""What the judge finds out about one submission. These are stored: see `store` before you change one."""
+"""What the judge finds out about one submission. Results are stored, so a change here needs a migration."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 from coursekit.course.folder import Credit
 from coursekit.grader.doubts import Doubt
-from coursekit.grader.faults import Fault
+from coursekit.grader.sandbox.faults import Fault
+from coursekit.sheets.kept import Signature
 
 State = Literal["right", "wrong", "blank", "manual"]
 
@@ -28,16 +29,17 @@ class Mistake:
     says: str
     why: str = ""
     see: str = ""
-    example: Example | None = None  # where one of two mistakes shows best
-    line: str = ""  # the student's own, if one change there mends it
+    example: Example | None = None  # where one of several mistakes shows best
+    line: str = ""  # the student's own, if a small edit there mends it
+    corrected: str | None = None  # that line after the edit; empty if it has to go
 
 
 @dataclass(frozen=True)
 class TaskResult:
     name: str
     state: State  # "right" with all points, even by a follow-on error
-    points: float = 0.0
-    share: float = 0.0  # what partial credit left of the points, before rounding
+    points: float = 0.0  # only proposed, while it has doubts
+    share: float = 0.0  # what its mistakes left of the points, before rounding
     fault: Fault | None = None
     fault_in: str = ""  # the task in whose cell that line stands, if not this one's
     example: Example | None = None
@@ -47,12 +49,20 @@ class TaskResult:
     doubts: tuple[Doubt, ...] = ()
     cpu_seconds: float = 0.0
     inside: bool = False  # its test ran in the student's process, where determined code could fool it
+    signature: Signature | None = None  # of an answer without an explanation
+    can_be_kept: bool = False  # that signature says enough for a mark to hold for all who share it
+    kept_comment: str = ""  # the lecturer's, from a kept mark
+
+    @property
+    def examples(self) -> list[Example]:
+        found = (self.example, *(mistake.example for mistake in self.mistakes))
+        return [example for example in found if example]
 
 
 @dataclass(frozen=True)
 class Result:
     tasks: tuple[TaskResult, ...] = ()
-    file: str = ""
+    files: tuple[str, ...] = ()  # the notebooks that were graded
     doubts: tuple[Doubt, ...] = ()
     unreadable: str = ""
     unreadable_german: str = ""

@@ -1,204 +1,176 @@
-"""Runs a task's test in the judge, with stand-ins for the student's names, and notes what their code did."""
+"""Runs a task's test: in the judge, with stand-ins for the student's names, or else inside the sandbox."""
 
 import copy
-import signal
-import sys
+import re
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-import numpy as np
-
-from coursekit.grader.faults import Fault, MachineFault
-from coursekit.grader.sandbox.host.process import Budget
-from coursekit.grader.sandbox.host.reports import RaisedError, Stopped
-from coursekit.grader.sandbox.host.session import Session
-from coursekit.grader.sandbox.wire import NotPlainError
-from coursekit.sheets.sheet import Step
+from coursekit.grader.judge.calling import Caller, students_fault
+from coursekit.grader.judge.prepared import PreparedSheet
+from coursekit.grader.sandbox.faults import Fault, MachineFault
+from coursekit.grader.sandbox.host.reports import Stopped
+from coursekit.grader.sandbox.host.session import Code, Ran, Session
+from coursekit.sheets.code.statements import file_name, needed_for, split_cell
+from coursekit.sheets.model.catalogue import Catalogue
+from coursekit.sheets.model.inputs import is_edge, is_small
+from coursekit.sheets.model.trusted import TookTooLong, cpu_limit, seed_chance, with_copies
+from coursekit.sheets.sheet import Sheet, Step
+from evalkit.selfcheck.observe import observe
 
 TEST_CPU_SECONDS = 60
-
-
-class JudgeHung(BaseException):
-    """The lecturer's own code does not end, perhaps because of what the student's returned."""
 
 
 @dataclass(frozen=True)
 class TestRun:
     passed: bool
-    score: float | None  # as in nbgrader, a number at the end of the cell is partial credit
-    error: str  # the test's own message, for the lecturer alone
-    fault: Fault | None  # its message may quote a hidden input
-    library: str
-    cpu_seconds: float
-    hung: bool = False
-    unset: frozenset[str] = (
-        frozenset()
-    )  # names without an answer: missing, None, or raising NotImplementedError
-    changed_arguments: bool = False
-    returned_table: bool = False
+    score: float | None = None  # as in nbgrader, a number at the end of the cell is partial credit
+    error: str = ""  # the test's own message, for the lecturer alone
     failed_at: str = ""  # the test's statement, which may be a hidden one
-
-
-@dataclass
-class Caller:
-    """Calls the student's functions for a test or an observation, within one budget."""
-
-    session: Session
-    budget: Budget
-    write_back: bool = False  # whether the caller sees changes that a function makes to its arguments
-    seconds_per_call: float = 0
-    fault: Fault | None = None
-    unset: set[str] = field(default_factory=set)
-    library: str = ""
+    fault: Fault | None = None  # in the student's code; its message may quote a hidden input
+    library: str = ""  # a forbidden one that was called
+    unset: frozenset[str] = frozenset()  # names that are missing, None, or raise NotImplementedError
+    cpu_seconds: float = 0.0
     changed_arguments: bool = False
     returned_table: bool = False
+    was_refused: bool = False  # the test itself tried what the sandbox forbids
 
-    def bind(self, name: str, names: dict[str, Any]) -> None:
-        try:
-            kind, content = self.session.get(name, self.budget)
-        except RaisedError as raised:
-            # An object from a given cell, such as a data frame, stays the judge's own.
-            self.fault = self.fault if name in names else raised.fault
-            self.library = self.session.library or self.library
-            return
-        names.pop(name, None)
-        if kind == "function":
-            names[name] = StandIn(self, name, content)
-        elif kind == "value":
-            names[name] = content
-        elif kind == "library":
-            self.library = content or name
-        if kind == "missing" or (kind == "value" and content is None):
-            self.unset.add(name)
+    def points_of(self, points: float) -> float:
+        if not self.passed:
+            return 0.0
+        return points if self.score is None else self.score
 
-    def call(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        if self.session.process is None:
-            raise Stopped(self.fault or Fault("exit"))
+    def earns(self, points: float) -> bool:
+        """Return whether it gives all of that many points."""
+        return self.passed and self.points_of(points) == points
+
+
+class Tests:
+    """The tests of one run. They start from the sheet's setup, whatever an earlier run has done to it."""
+
+    def __init__(
+        self,
+        prepared: PreparedSheet,
+        session: Session,
+        steps: Sequence[Step],
+        helped_on_edges: Catalogue | None,
+    ) -> None:
+        self.prepared, self.session, self.helped_on_edges = prepared, session, helped_on_edges
+        self.names = prepared.test_names
+        if steps:
+            reads = (name for step in steps for statement in step.cell.statements for name in statement.reads)
+            helpers = (statement for statement in prepared.sheet.setup if statement.kind == "definition")
+            self.names.clear()  # in place, since the given functions look their names up there
+            self.names.update(with_copies(prepared.setup_names, needed_for(reads, helpers)))
+            seed_chance()
+
+    def outside(self, step: Step) -> TestRun:
+        """Run the step in the judge, where no submission can forge its outcome."""
+        in_place = step in self.prepared.in_place
+        first = self._in_the_judge(step, write_back=in_place)
+        if not (first.passed and first.changed_arguments) or in_place:
+            return first
+        # Changed inputs must not help a function to pass, but a test may be looking for such changes.
+        second = self._in_the_judge(step, write_back=True)
+        return min(first, second, key=lambda each: (each.passed, each.score is None, each.score))
+
+    def inside(self, step: Step) -> TestRun:
+        """Run the test in the student's process, and read its outputs as nbgrader does."""
+        ran = self.session.run(Code(step.cell.source, is_test=True))
+        passed = passes(ran, self.prepared.sheet)
+        is_the_students = ran.fault and (ran.fault.line or ran.fault.kind != "exception")
+        return TestRun(
+            passed=passed,
+            score=score_in(ran.result) if passed else None,
+            error=str(ran.fault or ""),
+            failed_at=failing_statement(step.cell.source, ran),
+            fault=ran.fault if is_the_students else None,
+            library=self.session.library,
+            cpu_seconds=ran.cpu_seconds,
+            was_refused=ran.was_refused,
+        )
+
+    def _in_the_judge(self, step: Step, write_back: bool) -> TestRun:
+        session = self.session
+        caller = Caller(session, session.budget(), write_back)
+        passed, value, error, last = False, None, "", ""
         try:
-            returned = self.session.call(name, args, kwargs, self.budget, self.seconds_per_call)
-            self.library, printed = self.session.library or self.library, self.session.printed
-        except NotPlainError as error:
-            raise TypeError(f"only plain data can be passed to `{name}`, not a {error}") from None
+            session.start()
+            for name in step.names:
+                caller.bind(name, self.names)
+            if (catalogue := self.helped_on_edges) and catalogue.name in step.names & self.names.keys():
+                self.names[catalogue.name] = _helped_on_edges(self.names[catalogue.name], catalogue)
+            with cpu_limit(TEST_CPU_SECONDS):
+                for statement in step.cell.statements:
+                    assert statement.code
+                    last = statement.text
+                    value = eval(statement.code, self.names)
+            passed = session.process is not None  # a bare `except` may have swallowed the stop
         except Stopped as stopped:
-            self.fault = stopped.fault
+            caller.fault = stopped.fault
+        except TookTooLong:
+            caller.fault = Fault("timeout")
+        except MachineFault:
             raise
-        except RaisedError as raised:
-            self.library = self.session.library or self.library
-            if raised.kind is NotImplementedError:
-                self.unset.add(raised.function)
-            if raised.fault.kind != "exception":
-                self.fault = raised.fault
-                raise Stopped(raised.fault) from None  # not an error that a test could expect
-            raise _like(raised) from None
-        sys.stdout.write(printed)
-        self.returned_table |= returned.was_table
-        if (changed := returned.changed_arguments) is not None:
-            self.changed_arguments = True
-            if self.write_back:
-                with suppress(TypeError, ValueError, LookupError):
-                    _copy_into([*args, *kwargs.values()], [*changed[0], *(changed[1] or {}).values()])
-        return returned.result
+        except BaseException as failure:  # pytest's failures are no `Exception`
+            for link in (failure, failure.__cause__ or failure.__context__):
+                caller.fault = students_fault(link) or caller.fault
+            error = "".join(traceback.format_exception_only(failure)).strip()
+        if not passed:
+            session.require_sound_machine()
+        is_number = isinstance(value, Real) and not isinstance(value, bool)
+        is_score = passed and is_number and not step.cell.source.rstrip().endswith(";")
+        return TestRun(
+            passed=passed,
+            score=score_in(str(float(value or 0))) if is_score else None,
+            error=error,
+            failed_at="" if passed else last,
+            fault=caller.fault,
+            library=caller.library,
+            unset=frozenset(caller.unset),
+            cpu_seconds=caller.budget.cpu_used,
+            changed_arguments=caller.changed_arguments,
+            returned_table=caller.returned_table,
+        )
 
 
-class StandIn:
-    """The student's function, as a test sees it. Not a real function, so `inspect` fails on it openly."""
+def _helped_on_edges(function: Callable[..., Any], catalogue: Catalogue) -> Callable[..., Any]:
+    """Return the student's function, with the model solution in its place on an edge input."""
 
-    def __init__(self, caller: Caller, name: str, doc: str | None = None) -> None:
-        self._caller, self.__name__, self.__doc__ = caller, name, doc
+    def helped(*args: Any, **kwargs: Any) -> Any:
+        given = (*args, *kwargs.values())
+        if is_small(given):
+            right = observe(lambda: catalogue.function(*copy.deepcopy(args), **copy.deepcopy(kwargs)), ())
+            if is_edge(given, right.key):
+                return catalogue.function(*args, **kwargs)
+        return function(*args, **kwargs)
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self._caller.call(self.__name__, args, kwargs)
-
-
-def run_test(step: Step, session: Session, names: dict[str, Any], write_back: bool) -> TestRun:
-    caller = Caller(session, session.budget(), write_back)
-    passed, hung, value, error, last = False, False, None, "", ""
-    try:
-        session.start()
-        for name in step.names:
-            caller.bind(name, names)
-        with cpu_limit(TEST_CPU_SECONDS):
-            for statement in step.cell.statements:
-                assert statement.code
-                last = statement.text
-                value = eval(statement.code, names)
-        passed = session.process is not None  # a bare `except` may have swallowed the stop
-    except Stopped as stopped:
-        caller.fault = stopped.fault
-    except JudgeHung:
-        hung = True
-    except MachineFault:
-        raise
-    except BaseException as failure:  # pytest's failures are no `Exception`
-        for link in (failure, failure.__cause__ or failure.__context__):
-            caller.fault = students_fault(link) or caller.fault
-        error = "".join(traceback.format_exception_only(failure)).strip()
-    if not passed:
-        session.require_sound_machine()
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
-    is_score = passed and is_number and not step.cell.source.rstrip().endswith(";")
-    return TestRun(
-        passed=passed,
-        score=float(value) if is_score and value >= 0 else None,  # type: ignore[arg-type,operator]
-        error=error,
-        failed_at=last if error else "",
-        fault=caller.fault,
-        hung=hung,
-        library=caller.library,
-        unset=frozenset(caller.unset),
-        changed_arguments=caller.changed_arguments,
-        returned_table=caller.returned_table,
-        cpu_seconds=caller.budget.cpu_used,
-    )
+    return helped
 
 
-def reset(names: dict[str, Any], start: dict[str, Any], read: set[str]) -> None:
-    """Gives the tests their names anew, in place, since the given functions look them up there."""
-    names.clear()
-    names.update(start)
-    for name in read & start.keys():
-        with suppress(TypeError, copy.Error):  # a module or the like
-            names[name] = copy.deepcopy(start[name])
+def passes(ran: Ran, sheet: Sheet) -> bool:
+    """Return whether a test cell passed. For nbgrader, text on stderr fails it too."""
+    if ran.fault or not (ran.stderr and sheet.policy.follows_nbgrader):
+        return not ran.fault
+    pattern = sheet.nbgrader.harmless_stderr
+    return bool(pattern and re.search(pattern, ran.stderr))
 
 
-def students_fault(error: BaseException | None) -> Fault | None:
-    return error.fault if isinstance(error, Stopped) else getattr(error, "students_fault", None)
+def score_in(shown: str) -> float | None:
+    """Return a cell's last value as partial credit, if it reads as a number that is not negative."""
+    with suppress(ValueError):
+        if float(shown) >= 0:
+            return float(shown)
+    return None
 
 
-@contextmanager
-def cpu_limit(seconds: float) -> Iterator[None]:
-    def stop(*_: object) -> None:
-        raise JudgeHung
-
-    signal.signal(signal.SIGPROF, stop)
-    signal.setitimer(signal.ITIMER_PROF, seconds, 1)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-
-
-def _like(raised: RaisedError) -> Exception:
-    """An exception that the test can catch as it would the student's."""
-    try:
-        error = raised.kind.__new__(raised.kind)
-    except TypeError:
-        error = Exception()
-    error.args = (raised.fault.message,)
-    error.students_fault = raised.fault  # type: ignore[attr-defined]
-    return error
-
-
-def _copy_into(originals: list[Any], changed: list[Any]) -> None:
-    for original, new in zip(originals, changed, strict=True):
-        if isinstance(original, np.ndarray):
-            original[...] = new
-        elif isinstance(original, list):
-            original[:] = new
-        elif isinstance(original, dict | set):
-            original.clear()
-            original.update(new)
+def failing_statement(test: str, ran: Ran) -> str:
+    """Return the statement at which a test cell failed, or nothing."""
+    lines = [line for file, line, _ in ran.frames if file == file_name(test)]
+    for statement in split_cell(test) if lines else ():
+        if statement.node and statement.line <= lines[-1] <= (statement.node.end_lineno or 0):
+            return statement.text
+    return ""

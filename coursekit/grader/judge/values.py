@@ -1,66 +1,34 @@
-"""Assesses a wrong value: is it the right one in another form, or where a known wrong way leads?"""
+"""Looks into a wrong value: is it the right one in another form, or where a known wrong way leads?"""
 
-import hashlib
-import pickle
-from collections.abc import Iterable, Iterator, Sequence
+import ast
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
-from itertools import groupby, islice
-from pathlib import Path
+from itertools import islice
 from typing import Any
 
-import numpy as np
-
-from coursekit.files import replacing
 from coursekit.grader.judge.attempt import Attempt
-from coursekit.grader.judge.evidence import Assessment, found_mistake
-from coursekit.grader.judge.results import Mistake
-from coursekit.grader.judge.testing import JudgeHung, cpu_limit
-from coursekit.sheets.answers import Answers, KnownAnswer, double_mistakes
-from coursekit.sheets.code.statements import Statement, needed_for
-from coursekit.sheets.mistakes import IDEA, share_left
-from coursekit.sheets.sheet import Sheet
+from coursekit.grader.judge.calling import Caller
+from coursekit.grader.judge.evidence import Evidence, Explanation, explained_by, mistake_named
+from coursekit.grader.judge.follow_on import Judged
+from coursekit.grader.judge.orders import tidied
+from coursekit.grader.judge.repair import corrections, touches_given_code
+from coursekit.grader.judge.signature import value_signature
+from coursekit.grader.judge.testing import TEST_CPU_SECONDS
+from coursekit.grader.sandbox.host.reports import Stopped
+from coursekit.sheets.code.statements import Statement, file_name, needed_for, statements_behind
+from coursekit.sheets.edits import Edit
+from coursekit.sheets.edits.typos import error_edits, syntax_edits
+from coursekit.sheets.model.trusted import TookTooLong, cpu_limit, with_copies
+from coursekit.sheets.model.ways import Ways
 from evalkit.selfcheck.naming import NUMBER, certain
-from evalkit.selfcheck.observe import numbers_in
-from evalkit.selfcheck.values import TELLING_DIGITS, Reading, as_given, comparable
+from evalkit.selfcheck.observe import canonical, numbers_in
+from evalkit.selfcheck.values import EXACT_DIGITS, TELLING_DIGITS, Reading, as_given, comparable
 
 PAIR_DIGITS = 4  # there are many more pairs of wrong ways than single ones
-FORMS_IN_PAIRS = 2  # of each way, for the same reason
-MILESTONES = 3  # so many of the model's interim results show an approach
-SECONDS_PER_WAY = 10
-
-
-class Ways:
-    """For a task that asks for a value: where the model's way leads, and the known wrong ones."""
-
-    def __init__(
-        self, answers: Answers, model: dict[str, Any], milestones: Sequence[float], memory: Path
-    ) -> None:
-        self.answers, self.model, self.memory = answers, model | {"np": np}, memory
-        self.right = comparable(model[answers.value])
-        self.milestones = {number for number in milestones if round(number, TELLING_DIGITS) != number}
-
-    def fitting(self, reading: Reading, known: Iterable[KnownAnswer]) -> set[frozenset[str]]:
-        return {frozenset(way.names) for way in known if reading.fits(self.end_of(way.code))}
-
-    def pairs(self) -> Iterator[KnownAnswer]:
-        by_name = groupby(self.answers.wrong_answers, lambda way: way.name)
-        return double_mistakes(way for _, forms in by_name for way in islice(forms, FORMS_IN_PAIRS))
-
-    def end_of(self, code: str) -> Any:
-        """Remembered in a file, since each judge ends with its submission and a way can take long."""
-        path = self.memory / hashlib.sha256(code.encode()).hexdigest()
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            return pickle.loads(path.read_bytes())  # written by a judge, where no student's code can write
-        names = {name: value for name, value in self.model.items() if name != self.answers.value}
-        with suppress(Exception, JudgeHung), cpu_limit(SECONDS_PER_WAY):  # two edits may not go together
-            exec(code, names)
-        value = comparable(names.get(self.answers.value))
-        with suppress(OSError), replacing(path) as partial:
-            partial.write_bytes(pickle.dumps(value))
-        return value
+MAX_EDITS = 8  # that are tried for one error; each takes a run of the notebook
 
 
 @dataclass(frozen=True)
@@ -68,63 +36,91 @@ class Work:
     """What a notebook shows of the way to its value."""
 
     attempt: Attempt
-    sheet: Sheet
 
-    @cached_property
-    def data(self) -> set[str]:
-        """The names that the sheet gives."""
-        return {name for s in self.sheet.setup if s.kind != "import" for name in s.binds} | {"datasets"}
+    @property
+    def value(self) -> Any:
+        return self.attempt.values.get(self.attempt.answer.task.answers.value)
 
     @cached_property
     def shown(self) -> list[float]:
-        """The numbers that it computes from the data and prints, or leaves in a variable."""
-        numbers = [float(found[0]) for text in self._printed for found in NUMBER.finditer(text)]
-        return [*(n for name, n in self.attempt.numbers.items() if self._draws_on_data([name])), *numbers]
-
-    @cached_property
-    def assignment(self) -> Statement | None:
-        """The last statement that gives the answer its value."""
-        names = self.attempt.task.own_names
-        return next((s for s in reversed(self.attempt.script.statements) if s.writes & names), None)
+        """The numbers that it computes from the data and leaves in a variable, or prints."""
+        variables = [number for name, number in self.attempt.numbers.items() if self._draws_on_data([name])]
+        return [*variables, *(float(found[0]) for text in self._printed for found in NUMBER.finditer(text))]
 
     def is_computed(self, reading: Reading) -> bool:
-        """A value that she copied from her own output is computed too."""
-        if self.assignment and self._draws_on_data(self.assignment.reads):
+        """Return whether the value comes from the data. One that is copied from the own output does."""
+        if self._draws_on_data(self.attempt.answer.task.own_names):
             return True
         if isinstance(reading.meant, Decimal):
             return any(reading.fits(number) or reading.fits(number / 100) for number in self.shown)
         return any(str(reading.meant) in text.lower() for text in self._printed)
 
     @property
+    def has_any_computation(self) -> bool:
+        """Whether the student's own statements beside the other tasks' answers touch the data at all."""
+        answer = self.attempt.answer
+        own = [
+            s for s in answer.statements if s.kind not in ("definition", "import") and not self._is_given(s)
+        ]
+        return any(s.error or self._draws_on_data(s.reads | (s.binds - self._data)) for s in own)
+
+    def _is_given(self, statement: Statement) -> bool:
+        return any(statement.text in cell.public for cell in self.attempt.answer.prepared.sheet.cells)
+
+    @cached_property
     def _printed(self) -> list[str]:
-        return [text for s, text in self.attempt.outputs.items() if text and self._draws_on_data(s.reads)]
+        statements = self.attempt.answer.statements
+        texts = ((statement, self.attempt.printed_by(statement)) for statement in statements)
+        return [text for statement, text in texts if text and self._draws_on_data(statement.reads)]
 
     def _draws_on_data(self, names: Iterable[str]) -> bool:
-        statements = [
-            s for s in self.attempt.script.statements if s.text not in self.attempt.task.visible_test
-        ]
-        return bool(needed_for(names, statements) & self.data)
+        answer, names = self.attempt.answer, set(names)
+        if not needed_for(answer.task.own_names, answer.prepared.sheet.model) & self._data:
+            # The task's text gives the numbers, so any arithmetic is a way.
+            trees = (s.node for s in statements_behind(names, answer.statements) if s.node)
+            return any(isinstance(node, ast.BinOp | ast.Call) for tree in trees for node in ast.walk(tree))
+        return bool(needed_for(names, answer.statements) & self._data)
+
+    @cached_property
+    def _data(self) -> set[str]:
+        task, sheet = self.attempt.answer.task, self.attempt.answer.prepared.sheet
+        given = {name for statement in sheet.setup if statement.kind != "import" for name in statement.binds}
+        return given | {"datasets", *sheet.personal_names(task)}
 
 
-def assess_value(work: Work, ways: Ways) -> Assessment:
-    value = work.attempt.value
-    found = [_assess_reading(reading, work, ways) for reading in readings(value)]
-    if best := max(filter(None, found), key=lambda assessment: assessment.share, default=None):
-        return best
-    if value is not None and not work.is_computed(Reading(as_given(value))):
-        return _assessment(ways.answers, ["typed"], is_guess=True)
-    if value is None and work.assignment not in work.attempt.faults:
-        last_variable = [number for number in work.attempt.numbers.values() if number in work.shown][-1:]
-        if any(_is_rounded(number, ways.right) for number in (*work.shown[-1:], *last_variable)):
-            return _assessment(ways.answers, ["not-stored"])
-    reached = {m for m in ways.milestones for number in work.shown if _is_rounded(number, m)}
-    if len(reached) >= MILESTONES or any(_is_rounded(number, ways.right) for number in work.shown):
-        return _assessment(ways.answers, ["approach"])
-    return Assessment()
+def look_into_value(attempt: Attempt, facts: Evidence, may_repair: bool) -> Evidence:
+    """Return `facts` with an explanation if there is one, and with the value's signature."""
+    work, answers = Work(attempt), attempt.answer.task.answers
+    if any(fault.may_be_ours for fault in attempt.loading_faults.values()) or attempt.test.fault:
+        return facts
+    if attempt.loading_faults:  # whatever the value is, it is not what the code was meant to give
+        return replace(facts, repaired=_repaired(attempt) if may_repair else None)
+    ways = _ways_for(attempt)
+    if work.value is None:
+        last_variable = [number for number in attempt.numbers.values() if number in work.shown][-1:]
+        is_shown = any(_is_rounded(number, ways.right) for number in (*work.shown[-1:], *last_variable))
+        return replace(facts, known=explained_by(answers, ["not-stored"]) if is_shown else None)
+    if known := _known(work, ways):
+        return replace(facts, known=known)
+    is_computed = work.is_computed(Reading(as_given(work.value)))
+    is_choice = isinstance(ways.right, str) and isinstance(work.value, str)
+    if not is_computed and (is_choice or not work.has_any_computation):
+        return replace(facts, worthless=explained_by(answers, ["typed"]))
+    return replace(
+        facts, signature=value_signature(comparable(work.value), ways.right), can_be_kept=is_computed
+    )
+
+
+def _ways_for(attempt: Attempt) -> Ways:
+    """Return the known ways, on the student's own data if the sheet draws them for each student."""
+    task = attempt.answer.task
+    ways = attempt.answer.prepared.model.ways[task.name]
+    own_data = {name: value for name, value in attempt.values.items() if name != task.answers.value}
+    return ways.with_data(own_data) if own_data else ways
 
 
 def readings(value: Any) -> Iterator[Reading]:
-    """As it stands first."""
+    """Yield what the student may have meant, first the value as it stands."""
     if value is None:
         return
     yield Reading(number := as_given(value))
@@ -139,35 +135,100 @@ def readings(value: Any) -> Iterator[Reading]:
         yield Reading(number.scaleb(-2), forms or ("percent",))
 
 
-def _assess_reading(reading: Reading, work: Work, ways: Ways) -> Assessment | None:
-    answers, computed = ways.answers, work.is_computed(reading)
-    is_exact = computed and not reading.forms and reading.is_whole  # a count or a sum, not a rounded share
-    if reading.digits < (2 if computed else TELLING_DIGITS) and not is_exact:
+def _known(work: Work, ways: Ways) -> Explanation | None:
+    found = (_explain_reading(reading, work, ways) for reading in readings(work.value))
+    return max(filter(None, found), key=lambda explanation: explanation.share, default=None)
+
+
+def _explain_reading(reading: Reading, work: Work, ways: Ways) -> Explanation | None:
+    answers, is_computed = ways.answers, work.is_computed(reading)
+    is_count = is_computed and not reading.forms and reading.is_whole  # and so not a rounded share
+    if reading.digits < (2 if is_computed else TELLING_DIGITS) and not is_count:
         return None
     if "percent" in reading.forms and not (isinstance(ways.right, float) and abs(ways.right) <= 1):
         return None
     if reading.fits(ways.right):
-        return _assessment(answers, reading.forms or ["rounded"])
+        is_rounded = reading.digits < EXACT_DIGITS and not reading.is_whole
+        return explained_by(answers, reading.forms or ["rounded"]) if reading.forms or is_rounded else None
+    if not is_computed:
+        return None
     fits = ways.fitting(reading, answers.wrong_answers)
-    if not fits and computed and not reading.forms and reading.digits >= (2 if is_exact else PAIR_DIGITS):
+    if not fits and not reading.forms and reading.digits >= (2 if is_count else PAIR_DIGITS):
         fits = ways.fitting(reading, ways.pairs())
     if not fits:
         return None
-    names = [*reading.forms, *certain(fits)]
-    if not computed:
-        return _assessment(answers, ["typed", *names], is_guess=True)
-    share = max(_assessment(answers, [*reading.forms, *fit]).share for fit in fits)
-    return Assessment(share, _mistakes(answers, names), fitting=frozenset.union(*fits))
+    share = max(explained_by(answers, [*reading.forms, *fit]).share for fit in fits)
+    mistakes = tuple(mistake_named(answers, name) for name in (*reading.forms, *certain(fits)))
+    return Explanation(share, mistakes, frozenset.union(*fits))
 
 
-def _assessment(answers: Answers, names: Sequence[str], is_guess: bool = False) -> Assessment:
-    credits = (answers.mistake(name).credit for name in names)
-    share = share_left([IDEA if credit is None else credit for credit in credits])
-    return Assessment(share, _mistakes(answers, names), is_guess=is_guess)
+def _repaired(attempt: Attempt, edits_left: int = 2) -> Explanation | None:
+    """Return the edits, each of which follows from an error, after which the value is right or known."""
+    answer = attempt.answer
+    fault = next(iter(attempt.loading_faults.values()))
+    text = next((s.cell for s in answer.statements if file_name(s.cell) == fault.cell), "")
+    if not text or answer.notebook.task_at(fault.cell, fault.line):
+        return None
+    names = {name for s in (*answer.prepared.sheet.setup, *answer.statements) for name in s.binds}
+    edits: Iterator[Edit] = error_edits(text, fault.detail, fault.message, fault.line, names)
+    if fault.kind == "syntax":
+        edits = syntax_edits(text)
+    unfinished = []
+    for edit in islice((edit for edit in edits if not touches_given_code(edit, text, answer)), MAX_EDITS):
+        notebook = answer.notebook.with_text(text, edit.applied_to(text))
+        without = () if answer.loan.in_students_form else answer.loan.functions
+        again = replace(
+            answer, notebook=notebook, statements=tidied(notebook, answer.task, without)
+        ).attempt()
+        correction = corrections(answer.task.answers, [text, edit.applied_to(text)], [edit])
+        if again.passed:
+            return correction
+        runs_through = not (again.loading_faults or again.test.fault)
+        if runs_through and (known := _known(Work(again), _ways_for(again))):
+            return correction + known
+        if any(later.line > fault.line for later in list(again.loading_faults.values())[:1]):
+            unfinished.append((correction, again))
+    for correction, again in unfinished[:1] if edits_left > 1 else ():
+        if rest := _repaired(again, edits_left - 1):
+            return correction + rest
+    return None
 
 
-def _mistakes(answers: Answers, names: Sequence[str]) -> tuple[Mistake, ...]:
-    return tuple(found_mistake(answers.mistake(name)) for name in names)
+def inherited_from(own: Attempt, judged: Judged) -> tuple[str, ...]:
+    """Return the failed tasks whose functions lead to the value on the model solution's way.
+
+    Then the student has picked it by eye from their results and typed it, so no loan can change it.
+    """
+    task, sheet = own.answer.task, own.answer.prepared.sheet
+    used = needed_for(task.own_names, sheet.model)
+    failed = {other: found for other, found in judged.items() if other.own_names & used and not found.passed}
+    work = Work(own)
+    reading = next(readings(work.value), None)
+    if not (failed and reading and reading.digits >= TELLING_DIGITS and work.is_computed(reading)):
+        return ()
+    # A worthless function could make any number follow.
+    if any(found.worthless or found.is_untouched or found.calls_library for found in failed.values()):
+        return ()
+    if not reading.fits(canonical(_model_solutions_way(own))):
+        return ()
+    roots = [other for other, found in failed.items() if not found.passed_with_lent_functions]
+    return tuple(other.name for other in roots or failed)
+
+
+def _model_solutions_way(own: Attempt) -> Any:
+    """Return the value that the model solution's cell gets from the student's functions."""
+    answer, sheet = own.answer, own.answer.prepared.sheet
+    statements = [statement for cell in answer.task.answer_cells for statement in cell.statements]
+    names = with_copies(_ways_for(own).model, (name for statement in statements for name in statement.reads))
+    with answer.loaded() as session, suppress(Exception, Stopped, TookTooLong):
+        caller = Caller(session, session.budget())
+        for name in sheet.functions:
+            caller.bind(name, names)
+        with cpu_limit(TEST_CPU_SECONDS):
+            for statement in statements:
+                exec(statement.code or "", names)
+        return names[answer.task.answers.value]
+    return None
 
 
 def _is_rounded(number: float, known: Any) -> bool:

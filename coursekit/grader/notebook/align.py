@@ -1,96 +1,131 @@
-"""A student's notebook as nbgrader runs it: in her order, with the sheet's own tests and locked cells."""
+"""Tells which of a student's cells stands for which of the sheet's."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from coursekit.grader.notebook.cells import Cell
 from coursekit.sheets.cells import SheetCell
 
+DEFINITION = re.compile(r"^def (\w+)", re.MULTILINE)
+
 
 @dataclass(frozen=True, eq=False)
 class Placed:
-    source: str
-    original: SheetCell | None = None  # None for a cell that she has added
-    handed_in: str = ""  # her text in that place
-    is_marked: bool = False  # by its grade_id, which is all that nbgrader goes by
-    ran_clean: bool = False  # by her stored outputs
+    """A cell of the student's, one of the sheet's that the student has deleted, or both together."""
+
+    cell: Cell | None
+    original: SheetCell | None
+    is_copy: bool = False  # another cell counts for its original
+
+    @property
+    def stands_for(self) -> SheetCell | None:
+        return None if self.is_copy else self.original
+
+    @property
+    def text(self) -> str:
+        """What the student handed in at this place."""
+        return self.cell.source if self.cell else ""
+
+    @property
+    def is_code(self) -> bool:
+        """As nbgrader sees it, which restores the type of a cell that it knows."""
+        if self.stands_for and (self.stands_for.grade_id or not self.cell):
+            return self.stands_for.kind == "code"
+        return bool(self.cell and self.cell.kind == "code")
 
     @property
     def is_test(self) -> bool:
-        return bool(self.original and self.original.role == "test")
+        return bool(self.stands_for and self.stands_for.role == "test")
 
     @property
-    def is_hers(self) -> bool:
-        return not (self.original and self.original.is_locked)
+    def is_skipped(self) -> bool:
+        """Whether it has the tag with which nbgrader does not run a cell."""
+        return bool((self.stands_for and self.stands_for.is_skipped) or (self.cell and self.cell.is_skipped))
 
     @property
     def is_given(self) -> bool:
-        return bool(self.original and self.original.role == "given" and self.original.source == self.source)
+        return bool(
+            self.original and self.original.role == "given" and restored(self) == self.original.source
+        )
 
     @property
-    def is_secret(self) -> bool:
-        """Whether it holds anything that her copy lacks, such as a hidden test."""
-        return self.source.strip() != self.handed_in.strip()
+    def is_unchanged(self) -> bool:
+        return bool(self.original and self.text.strip() == self.original.public.strip())
 
 
-def arranged(originals: Sequence[SheetCell], cells: Sequence[Cell]) -> list[Placed]:
-    """The code cells. A test that she has deleted stands before the sheet's next cell that she still has."""
+def align(originals: Sequence[SheetCell], cells: Sequence[Cell]) -> list[Placed]:
+    """Return the student's cells in their order. A deleted cell stands before the next one left."""
     positions = _positions(originals, cells)
-    at: dict[int, SheetCell] = {}
-    deleted: dict[int, list[SheetCell]] = {}
-    for number, original in enumerate(originals):
+    counted = {position: originals[number] for number, position in positions.items()}
+    deleted: dict[int, list[Placed]] = {}
+    following = len(cells)
+    for number in reversed(range(len(originals))):
         if number in positions:
-            at[positions[number]] = original
-        elif original.role == "test":
-            later = (positions[other] for other in range(number, len(originals)) if other in positions)
-            deleted.setdefault(next(later, len(cells)), []).append(original)
-    placed = []
-    for position, cell in enumerate([*cells, Cell("raw", "")]):
-        placed += [Placed(test.source, test) for test in deleted.get(position, ())]
-        own = at.get(position)
-        # nbgrader would give a skipped test its points.
-        is_skipped = (own and own.is_skipped) or (cell.is_skipped and not (own and own.role == "test"))
-        if (own.kind if own and own.grade_id else cell.kind) == "code" and not is_skipped:
-            source = own.source if own and own.is_locked else cell.source
-            placed.append(Placed(source, own, cell.source, bool(cell.grade_id), cell.ran_clean))
-    return [each for each in placed if each.source.strip() or each.is_test]
-
-
-def as_file(originals: Sequence[SheetCell], cells: Sequence[Cell]) -> bytes:
-    """The notebook that nbgrader leaves in the folder, where a cell may read or `%run` it."""
-    at = {position: originals[number] for number, position in _positions(originals, cells).items()}
-    stored: list[object] = []
+            following = positions[number]
+        else:
+            deleted.setdefault(following, []).insert(0, Placed(None, originals[number]))
+    by_id = {key: original for original in originals for key in (original.id, original.grade_id) if key}
+    placed: list[Placed] = []
     for position, cell in enumerate(cells):
-        own = at.get(position)
-        stored.append(
-            {
-                "cell_type": cell.kind,
-                "metadata": {"nbgrader": own.metadata} if own and own.grade_id else {},
-                "source": (own.source if own and own.is_locked else cell.source).splitlines(keepends=True),
-            }
-            | ({"outputs": [], "execution_count": None} if cell.kind == "code" else {})
-        )
-    return json.dumps(
-        {"cells": stored, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1
-    ).encode()
+        placed += deleted.get(position, ())
+        original = counted.get(position) or by_id.get(cell.grade_id) or by_id.get(cell.id)
+        placed.append(Placed(cell, original, is_copy=bool(original) and position not in counted))
+    return [*placed, *deleted.get(len(cells), ())]
 
 
 def _positions(originals: Sequence[SheetCell], cells: Sequence[Cell]) -> dict[int, int]:
-    """Where each of the sheet's cells stands. Of copies, the last keeps its grade_id, as in nbgrader."""
+    """Return where each of the sheet's cells stands. Of copies, the last counts, as in nbgrader."""
     by_grade_id = {cell.grade_id: position for position, cell in enumerate(cells) if cell.grade_id}
     found = {
         n: by_grade_id[cell.grade_id] for n, cell in enumerate(originals) if cell.grade_id in by_grade_id
     }
-    signs: list[Callable[[SheetCell, Cell], bool]] = [
-        lambda original, cell: original.id == cell.id != "",
-        lambda original, cell: original.public.strip() == cell.source.strip() != "",
-    ]
-    for is_copy in signs:  # for cells that never had metadata, or have lost it
-        free = sorted({at for at, cell in enumerate(cells) if not cell.grade_id} - {*found.values()})
+    free = [position for position, cell in enumerate(cells) if not cell.grade_id]
+    signs: list[Callable[[SheetCell, Cell], bool]] = [_has_its_id, _has_its_text, _defines_its_function]
+    for sign in signs:  # for cells that never had metadata, or have lost it
         for number, original in enumerate(originals):
-            copies = (at for at in free if cells[at].kind == original.kind and is_copy(original, cells[at]))
-            if number not in found and (position := next(copies, None)) is not None:
+            if number in found:
+                continue
+            fitting = (at for at in free if cells[at].kind == original.kind and sign(original, cells[at]))
+            if (position := next(fitting, None)) is not None:
                 found[number] = position
                 free.remove(position)
     return found
+
+
+def _has_its_id(original: SheetCell, cell: Cell) -> bool:
+    return original.id == cell.id != ""
+
+
+def _has_its_text(original: SheetCell, cell: Cell) -> bool:
+    return original.public.strip() == cell.source.strip() != ""
+
+
+def _defines_its_function(original: SheetCell, cell: Cell) -> bool:
+    functions = set(DEFINITION.findall(original.source)) if original.role == "answer" else set()
+    return not functions.isdisjoint(DEFINITION.findall(cell.source))
+
+
+def restored(placed: Placed) -> str:
+    """Return the text that nbgrader runs at this place: the sheet's own, if the cell is locked."""
+    original = placed.stands_for
+    return original.source if original and original.is_locked else placed.text
+
+
+def as_file(notebook: Sequence[Placed], with_hidden_tests: bool) -> bytes:
+    """Return the notebook that nbgrader leaves in the folder, where a cell may read or `%run` it."""
+    stored: list[object] = []
+    for placed in notebook:
+        if not placed.cell:
+            continue
+        original = placed.stands_for if with_hidden_tests else None
+        cell = {
+            "cell_type": placed.cell.kind,
+            "metadata": {"nbgrader": original.metadata} if original and original.grade_id else {},
+            "source": (restored(placed) if original else placed.text).splitlines(keepends=True),
+        }
+        stored.append(cell | ({"outputs": [], "execution_count": None} if placed.cell.kind == "code" else {}))
+    return json.dumps(
+        {"cells": stored, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1
+    ).encode()

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from coursekit.grader.doubts import Doubt
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -16,11 +18,11 @@ class Cell:
     printed: str = field(default="", compare=False)  # the start of its stored text output
     notebook: str = ""  # which of the sheet's, if it has several
     is_skipped: bool = field(default=False, compare=False)  # by the tag with which nbgrader does not run it
-    count: int = field(default=0, compare=False)  # in her kernel's order of running; 0 if it was not run
+    count: int = field(default=0, compare=False)  # in the kernel's order of running; 0 if it was not run
 
 
 @dataclass(frozen=True)
 class HandIn:
     file: str
     cells: tuple[Cell, ...]
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()

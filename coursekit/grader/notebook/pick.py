@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from coursekit.errors import listed
+from coursekit.grader.doubts import Doubt, doubt
 from coursekit.grader.notebook.cells import Cell, HandIn
 from coursekit.grader.notebook.reading import Empty, read_cells
 from coursekit.lms import formats, limits
@@ -135,20 +136,20 @@ def _preference(candidate: Candidate) -> tuple[int, float, list[str], str]:
     )
 
 
-def _doubts(chosen: Candidate, rivals: list[Candidate], faults: list[Unreadable]) -> Iterable[str]:
+def _doubts(chosen: Candidate, rivals: list[Candidate], faults: list[Unreadable]) -> Iterable[Doubt]:
     content = chosen.content
     if versions := sorted(rival.name for rival in rivals if rival.content != content):
         what = "versions" if chosen.fit >= Fit.NAMED_AS_SHEET else "notebooks"
-        yield (
-            f"several {what}: graded {chosen.name}, not {listed(versions, 3)} "
-            "(rule: fewest unanswered tasks, then newest, then last by name)"
-        )
+        rule = "rule: fewest unanswered tasks, then newest, then last by name"
+        yield doubt("versions", f"several {what}: graded {chosen.name}, not {listed(versions, 3)} ({rule})")
     if _is_checkpoint(chosen.name):
-        yield f"only Jupyter's checkpoint {chosen.name} could be graded, which may be an earlier state"
+        yield doubt(
+            "text", f"only Jupyter's checkpoint {chosen.name} could be graded, which may be an earlier state"
+        )
     if any(cell.kind == "code" and "\ufffd" in cell.source for cell in chosen.cells):
-        yield f"{chosen.name} was not saved as UTF-8, so the umlauts in its code are lost"
+        yield doubt("text", f"{chosen.name} was not saved as UTF-8, so the umlauts in its code are lost")
     if faults:
-        yield f"graded {chosen.name}, but {listed([fault.cause for fault in faults], 3)}"
+        yield doubt("text", f"graded {chosen.name}, but {listed([fault.cause for fault in faults], 3)}")
 
 
 def _no_notebook(files: list[File]) -> Unreadable:

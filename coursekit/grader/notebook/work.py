@@ -1,24 +1,21 @@
 """What of a student's files counts for a sheet: a notebook for each of its own, and the files beside them."""
 
 import posixpath
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from coursekit.grader.doubts import Doubt, doubt
 from coursekit.grader.notebook.cells import Cell, HandIn
+from coursekit.grader.notebook.identify import traits
 from coursekit.grader.notebook.pick import pick_notebook
 from coursekit.grader.notebook.reading import read_cells
 from coursekit.grader.sandbox import quotas
 from coursekit.lms import formats
 from coursekit.lms.submissions import File, Unreadable
 from coursekit.lms.unpack import Unpacker
-from coursekit.sheets.cells import SheetCell
 from coursekit.sheets.notebooks import qualified
 from coursekit.sheets.sheet import Sheet
-
-DEFINITION = re.compile(r"^[ \t]*(def \w+)", re.MULTILINE)
 
 Identify = Callable[[Sequence[Cell]], str | None]
 
@@ -30,12 +27,9 @@ class Work:
     doubts: tuple[Doubt, ...]
 
     @property
-    def name(self) -> str:
-        return ", ".join(hand_in.file for hand_in in self.notebooks.values())
-
-
-def traits(cells: Iterable[Cell | SheetCell]) -> set[str]:
-    return {trait for c in cells for trait in (c.grade_id, c.id, *DEFINITION.findall(c.source))} - {""}
+    def names(self) -> tuple[str, ...]:
+        """Those of the notebooks' files."""
+        return tuple(hand_in.file for hand_in in self.notebooks.values())
 
 
 def in_sheets_terms(sheet: Sheet, notebooks: Mapping[str, Iterable[Cell]]) -> list[Cell]:
@@ -54,12 +48,9 @@ def in_sheets_terms(sheet: Sheet, notebooks: Mapping[str, Iterable[Cell]]) -> li
 def pick_work(files: Sequence[File], sheet: Sheet, identify: Identify) -> Work:
     """Raises `Unreadable` if there is no notebook at all."""
     anyone = pick_notebook(files, sheet.name, identify)
-    if (
-        sheet.is_native
-        and sheet.notebooks == [""]
-        and not (sheet.side_files.edited or sheet.side_files.modules)
-    ):
-        return Work({"": anyone}, {}, tuple(doubt("text", text) for text in anyone.doubts))
+    has_modules = sheet.side_files.edited or sheet.side_files.modules
+    if sheet.notebooks == [""] and not (sheet.policy.takes_any_file or has_modules):
+        return Work({"": anyone}, {}, anyone.doubts)
     unpacker = Unpacker(sheet.takes_file)
     unpacked = list(unpacker.walk(files))
     notebooks, doubts = {"": anyone}, list[Doubt]()
@@ -67,7 +58,7 @@ def pick_work(files: Sequence[File], sheet: Sheet, identify: Identify) -> Work:
         notebooks, doubts = _notebooks(unpacked, sheet, identify)
         doubts += [doubt("text", fault.cause) for fault in unpacker.faults]
         notebooks = notebooks or {sheet.notebooks[0]: anyone}
-    doubts += [doubt("text", text) for hand_in in notebooks.values() for text in hand_in.doubts]
+    doubts += [each for hand_in in notebooks.values() for each in hand_in.doubts]
     others = [file for file in unpacked if not formats.is_notebook(file.name, file.data)]
     beside = _beside([hand_in.file for hand_in in notebooks.values()], others, sheet)
     doubts += _about_files(beside, sheet)

@@ -33,7 +33,7 @@ def furnish(scratch: Path, files: Path, copied: Collection[Path]) -> None:
 
 
 def place(scratch: Path, files: Mapping[str, bytes]) -> None:
-    """Adds the student's files, before any of her code has run. Nothing is written through a link."""
+    """Adds the student's files, before any of their code has run. Nothing is written through a link."""
     for name, data in files.items():
         path = scratch
         # Such as a name that is too long, or a file's and a folder's at once: it is then missing.

@@ -1,4 +1,4 @@
-// The mark's form. She types points, goes on typing for a comment, and presses Enter.
+// The mark's form. The marker types points, goes on typing for a comment, and presses Enter.
 
 const form = document.querySelector("#mark");
 const points = form.querySelector("#points");
@@ -60,9 +60,16 @@ points.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
+const wantsToKeep = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey);
+form.addEventListener("keydown", (event) => {
+  if (!wantsToKeep(event)) return;
+  event.preventDefault();
+  if (!event.repeat) form.querySelector("#keep")?.click();
+});
+
 comment.addEventListener("keydown", (event) => {
   if (event.key === "Escape") points.select();
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing || wantsToKeep(event)) return;
   event.preventDefault();
   if (!event.repeat) form.requestSubmit();
 });
@@ -80,7 +87,7 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   const distance = next.getBoundingClientRect().top - innerHeight / 2;
   scrollBy(0, Math.max(-innerHeight * 0.8, Math.min(distance, innerHeight * 0.8)));
-  form.querySelector("#unseen").textContent = "Not saved yet: there was more to see. Press Enter again.";
+  form.querySelector("#unseen").textContent = `Not saved yet: there was more to see. Press ${event.submitter?.id === "keep" ? "Ctrl " : ""}Enter again.`;
 });
 
 count();

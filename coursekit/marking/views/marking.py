@@ -9,7 +9,7 @@ from coursekit.errors import CourseError
 from coursekit.marking import forms
 from coursekit.marking.folder import Folder
 from coursekit.marking.groups import AnswerGroup, Member, Screen
-from coursekit.marking.marks import Mark, given_before
+from coursekit.marking.marks import Mark, given_before, keeping
 from coursekit.marking.views.common import Outdated, agenda, desk, go, neighbours, show, start, this_page
 from coursekit.sheets.sheet import Task
 
@@ -97,7 +97,11 @@ def mark(folder: Folder, name: str) -> Response:
     if given.points is None and group.is_open:
         raise CourseError("type the points first, or skip this with →")
     _, after = place.around(replace(screen, after=None))
-    actions = [action for member in members for action in given.actions(member)]
+    kept = []
+    if keep := request.form.get("keep"):
+        kept = [keeping(given, group, folder.results.index.credit)]
+        members = _whole(group, members, keep)
+    actions = [*(action for member in members for action in given.actions(member)), *kept]
     if not actions:
         return go(place.around(screen)[1])
     desk().decide(folder, actions, this_page())
@@ -124,6 +128,15 @@ def _place(folder: Folder, task: Task) -> Place | None:
         elif request.args.get("group", group.id) == group.id:
             return Place(folder, task, groups, group, "")
     return None
+
+
+def _whole(group: AnswerGroup, ticked: list[Member], roll: str) -> list[Member]:
+    """Return all members of the group, to whom a mark that is kept goes."""
+    if roll != group.roll:
+        raise Outdated
+    if set(request.form.getlist("listed")) - {member.ticket for member in ticked}:
+        raise CourseError("a mark that is kept holds for all who behave alike, so tick every answer")
+    return group.members
 
 
 def _ticked(group: AnswerGroup) -> list[Member]:

@@ -1,9 +1,16 @@
-"""What needs her, in all sheets."""
+"""What needs the lecturer, in all sheets."""
 
-from flask import Blueprint
+from collections.abc import Sequence
 
-from coursekit.marking.views.common import agenda, desk, show
+from flask import Blueprint, request, url_for
+from werkzeug import Response
+
+from coursekit.marking.folder import Folder
+from coursekit.marking.groups import AnswerGroup, Member, short_id
+from coursekit.marking.marks import with_proposal
+from coursekit.marking.views.common import Outdated, agenda, desk, go, show
 from coursekit.marking.views.copying import rows_of
+from coursekit.records.decisions import Accept
 
 pages = Blueprint("overview", __name__)
 
@@ -15,7 +22,30 @@ def overview() -> bytes:
         name: sum(not row.is_seen for row in rows_of(folder, folder.pairs.latest or []))
         for name, folder in desk().folders.items()
     }
-    return show("overview.html", agenda=agenda(), blind=blind, unseen=unseen)
+    items, proposals = agenda(), {}
+    for name, folder in desk().folders.items():
+        groups = (i.subject for i in items if i.folder is folder and isinstance(i.subject, AnswerGroup))
+        members = with_proposal(groups)
+        proposals[name] = len(members), _roll(members)
+    return show("overview.html", agenda=items, blind=blind, unseen=unseen, proposals=proposals)
+
+
+@pages.post("/<folder:folder>/proposals")
+def accept_proposals(folder: Folder) -> Response:
+    """Let all proposed points of a sheet stand, if they are those that the page has counted."""
+    members, overview = with_proposal(folder.open_groups()), url_for("overview.overview")
+    if not members or request.form.get("roll") != _roll(members):
+        raise Outdated
+    accepts = [
+        Accept(member.standing.person.key, member.standing.file, tuple(q.id for q in member.questions))
+        for member in members
+    ]
+    desk().decide(folder, accepts, overview, why="all proposals at once")
+    return go(overview)
+
+
+def _roll(members: Sequence[Member]) -> str:
+    return short_id(sorted((m.ticket, m.grade.task.name, m.grade.result.points) for m in members))
 
 
 @pages.get("/outputs")

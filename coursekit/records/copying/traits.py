@@ -9,7 +9,7 @@ from typing import NamedTuple
 from coursekit.grader.judge.results import Result
 from coursekit.grader.notebook.cells import Cell
 from coursekit.records.copying.shapes import Fragment, Line, fragments_of, lines_of
-from coursekit.sheets.mistakes import UNNAMED
+from coursekit.sheets.mistakes import UNSPECIFIC
 from coursekit.sheets.sheet import Sheet
 
 
@@ -97,7 +97,7 @@ def _own_cells(sheet: Sheet, cells: Sequence[Cell]) -> Iterator[tuple[str, str]]
 def _slips(result: Result) -> Iterator[Slip]:
     for task in result.tasks:
         if task.state == "wrong" and not task.only_follows:
-            if names := [mistake.name for mistake in task.mistakes if mistake.name not in UNNAMED]:
+            if names := [mistake.name for mistake in task.mistakes if mistake.name not in UNSPECIFIC]:
                 yield from (Slip(task.name, name) for name in dict.fromkeys(names))
             elif task.example and task.example.got and task.example.call:
                 yield Slip(task.name, task.example.got, task.example.call)

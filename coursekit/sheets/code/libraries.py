@@ -1,8 +1,14 @@
-"""Which packages an answer may use."""
+"""The libraries that would do a student's work."""
 
-import sys
+from collections.abc import Collection
 
-LIBRARIES = ("sklearn", "evalkit", "keras", "tensorflow")  # would do the student's work
-FORGIVE = "__only_checking__"  # a built-in of the sandbox, which forgets that one of them was used
-ALWAYS_THERE = frozenset({*sys.stdlib_module_names, "numpy", *LIBRARIES})
-ONLY_SHOWING = frozenset({"IPython", "matplotlib", "seaborn", "tqdm"})  # no result depends on their version
+LIBRARIES = ("sklearn", "evalkit", "keras", "tensorflow")
+HARMLESS_PARTS = ("evalkit.datasets", "evalkit.german", "evalkit.selfcheck", "evalkit.plots")
+
+
+def absent_libraries(imports: Collection[str]) -> list[str]:
+    """Return the libraries that a sheet with these imports does without."""
+    needed = {module.partition(".")[0] for module in imports if not module.startswith(HARMLESS_PARTS)}
+    if needed & {"keras", "tensorflow"}:
+        needed |= {"keras", "tensorflow"}
+    return [library for library in LIBRARIES if library not in needed]

@@ -7,13 +7,11 @@ import hashlib
 import re
 import symtable
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from types import CodeType
-from typing import Any, Literal
-
-from coursekit.grader.faults import Fault
+from typing import Literal
 
 Kind = Literal["import", "definition", "expression", "other"]
 
@@ -33,8 +31,19 @@ MAX_SYNTAX_ERRORS = 30  # beyond that, a cell is prose and not code
 NOT_PYTHON = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
+@dataclass(frozen=True)
+class Unparsed:
+    """Why Python cannot read a block."""
+
+    kind: str
+    message: str
+    line: int  # in its cell
+
+
 @dataclass(frozen=True, eq=False)
 class Statement:
+    """One top-level statement of a cell, or a block that Python cannot read."""
+
     text: str
     kind: Kind
     code: CodeType | None  # None for a syntax error
@@ -42,13 +51,19 @@ class Statement:
     reads: frozenset[str] = frozenset()
     changes: frozenset[str] = frozenset()  # objects that it may alter in place
     imports: frozenset[str] = frozenset()
-    error: Fault | None = None
+    error: Unparsed | None = None
     node: ast.stmt | None = None
     reads_at_once: frozenset[str] = frozenset()  # of a definition, only its decorators, defaults and bases
+    cell: str = ""  # the whole text of its cell
+    line: int = 1  # where it starts there
 
     @cached_property
     def writes(self) -> frozenset[str]:
         return self.binds | self.changes
+
+    @property
+    def is_assignment(self) -> bool:
+        return isinstance(self.node, ast.Assign)
 
 
 def file_name(source: str) -> str:
@@ -56,8 +71,9 @@ def file_name(source: str) -> str:
     return f"<cell-{hashlib.sha256(source.encode()).hexdigest()[:12]}>"
 
 
-@cache
+@lru_cache(maxsize=2000)
 def split_cell(source: str) -> tuple[Statement, ...]:
+    """Return the cell's statements. Magics become calls, and code under `%%time` counts as code."""
     with warnings.catch_warnings(action="ignore"):
         try:
             return tuple(_statements(source, source))
@@ -66,7 +82,7 @@ def split_cell(source: str) -> tuple[Statement, ...]:
 
 
 def needed_for(names: Iterable[str], statements: Iterable[Statement]) -> set[str]:
-    """`names` and all that the statements read to produce them."""
+    """Return `names` and all that the statements read to produce them."""
     reads: dict[str, set[str]] = {}
     for statement in statements:
         for name in statement.writes:
@@ -79,18 +95,23 @@ def needed_for(names: Iterable[str], statements: Iterable[Statement]) -> set[str
     return needed
 
 
-def compile_statement(node: ast.stmt, name: str) -> CodeType:
+def _compiled(node: ast.stmt, name: str) -> CodeType:
     """Annotations are not evaluated, as after a `from __future__` import in an earlier statement."""
     code: CodeType = compile(ast.Module([node], []), name, "exec", __future__.annotations.compiler_flag)
     return code
 
 
-def constants_in(code: Any) -> Iterator[float]:
-    """The fractions in compiled code, with `2 / 3` already computed."""
-    if isinstance(code, float):
-        yield code
-    for part in code.co_consts if isinstance(code, CodeType) else code if isinstance(code, tuple) else ():
-        yield from constants_in(part)
+def statements_behind(names: Iterable[str], statements: Sequence[Statement]) -> list[Statement]:
+    """Return the statements that `names` seem to depend on. This is a guess from the text."""
+    wanted = set(names)
+    definitions = [s for s in statements if s.kind == "definition"]
+    if wanted <= {name for s in definitions for name in s.binds}:
+        # A function does not depend on its callers, even if it changes a global on their behalf.
+        callers = wanted.union(*(s.binds for s in definitions if wanted & needed_for(s.reads, definitions)))
+        statements = [s for s in statements if s.kind == "definition" or not callers & s.reads]
+    needed = needed_for(wanted, statements)
+    # `from numpy import *` names nothing that it binds.
+    return [s for s in statements if s.writes & needed or (s.kind == "import" and not s.binds)]
 
 
 def with_side_effects(statements: list[Statement]) -> list[Statement]:
@@ -104,14 +125,11 @@ def with_side_effects(statements: list[Statement]) -> list[Statement]:
             effects |= {name: changed for name in s.binds if changed}
     if not effects:
         return statements
-    return [
-        s
-        if s.kind == "definition"
-        else replace(
-            s, changes=s.changes.union(*(effects.get(n, ()) for n in needed_for(s.reads, definitions)))
-        )
-        for s in statements
-    ]
+    result = []
+    for s in statements:
+        called = needed_for(s.reads, definitions) if s.kind != "definition" else set()
+        result.append(replace(s, changes=s.changes.union(*(effects.get(name, ()) for name in called))))
+    return result
 
 
 def without_magics(source: str) -> str:
@@ -152,36 +170,34 @@ def _what_parses(text: str, source: str) -> Iterator[Statement]:
             last, broken = first + 1, broken + 1
             block = "\n".join(lines[edges[first] : edges[last]])
             names = frozenset(a or b for a, b in BOUND_NAME.findall(block)) or last_names
-            found = [Statement(block, "other", None, names, error=_syntax_fault(errors[0], source))]
+            unparsed = _unparsed(errors[0], source)
+            found = [
+                Statement(block, "other", None, names, error=unparsed, cell=source, line=edges[first] + 1)
+            ]
         yield from found
         first, last_names = last, found[-1].binds if found else last_names
 
 
-def _syntax_fault(error: BaseException, source: str) -> Fault:
-    lines = source.split("\n")
-    line = min(getattr(error, "lineno", None) or 1, len(lines))
-    message = getattr(error, "msg", "")
-    return Fault("syntax", type(error).__name__, message, line, lines[line - 1][:200], file_name(source))
+def _unparsed(error: BaseException, source: str) -> Unparsed:
+    line = min(getattr(error, "lineno", None) or 1, source.count("\n") + 1)
+    return Unparsed(type(error).__name__, getattr(error, "msg", ""), line)
 
 
 def _statements(text: str, source: str) -> list[Statement]:
-    name, lines = file_name(source), text.encode().split(b"\n")
-    return [_statement(node, _text_of(node, lines), name) for node in ast.parse(text).body]
+    lines = text.encode().split(b"\n")
+    return [_statement(node, lines, source) for node in ast.parse(text).body]
 
 
-def _text_of(node: ast.stmt, lines: list[bytes]) -> str:
-    first = min([node.lineno, *(d.lineno for d in getattr(node, "decorator_list", ()))])
+def _statement(node: ast.stmt, lines: list[bytes], source: str) -> Statement:
+    first = min([node.lineno, *(decorator.lineno for decorator in getattr(node, "decorator_list", ()))])
     own = lines[first - 1 : node.end_lineno]
     own[-1] = own[-1][: node.end_col_offset]
-    return b"\n".join(own)[node.col_offset :].decode()
-
-
-def _statement(node: ast.stmt, text: str, name: str) -> Statement:
+    text, name = b"\n".join(own)[node.col_offset :].decode(), file_name(source)
     # An expression keeps its value: the last one of a test cell may give partial credit.
     if isinstance(node, ast.Expr):
         code = compile(ast.Expression(node.value), name, "eval")
     else:
-        code = compile_statement(node, name)
+        code = _compiled(node, name)
     table = symtable.symtable(text, name, "exec")
     binds = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
     reads = set(_global_names(table))
@@ -198,9 +214,18 @@ def _statement(node: ast.stmt, text: str, name: str) -> Statement:
     at_once = (
         {s.get_name() for s in table.get_symbols() if s.is_referenced()} if kind == "definition" else reads
     )
-    imports = frozenset(_imports(nodes))
     return Statement(
-        text, kind, code, frozenset(binds), frozenset(reads), changes, imports, None, node, frozenset(at_once)
+        text=text,
+        kind=kind,
+        code=code,
+        binds=frozenset(binds),
+        reads=frozenset(reads),
+        changes=changes,
+        imports=frozenset(_imports(nodes)),
+        node=node,
+        reads_at_once=frozenset(at_once),
+        cell=source,
+        line=first,
     )
 
 

@@ -11,9 +11,9 @@ from typing import Any
 from coursekit.course.folder import Course
 from coursekit.errors import CourseError
 from coursekit.files import files_in, template, write_atomically
-from coursekit.grader.sandbox.guest.absent import absent_libraries
 from coursekit.sheets.answers import ANSWERS_FILE
 from coursekit.sheets.cells import read_cells
+from coursekit.sheets.code.libraries import absent_libraries
 from coursekit.sheets.mistakes import COMMON
 from coursekit.sheets.notebooks import joined
 from coursekit.sheets.reading import reading
@@ -101,7 +101,7 @@ def _content(course: Course, sheet: Sheet, recorded: dict[str, Any]) -> dict[str
 
 def _task(task: Task, test: str, is_recorded: bool) -> dict[str, Any]:
     answers = task.answers
-    names = [*COMMON, *(entry.name for entry in answers.wrong)] if is_recorded else []
+    names = [*COMMON, *(answer.name for answer in answers.wrong_answers)] if is_recorded else []
     mistakes = {name: answers.mistake(name) for name in names}
     return {
         "name": task.name,

@@ -11,13 +11,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from coursekit.errors import CourseError
-from coursekit.grader.judge.catalogue import SECRET_SEEDS, Arguments, Catalogue
-from coursekit.grader.judge.grader import quietly
-from coursekit.grader.judge.model import ModelRun
-from coursekit.grader.judge.values import Ways
-from coursekit.grader.sandbox.host.sandbox import copy_files
+from coursekit.files import copy_files
 from coursekit.sheets.answers import double_mistakes
 from coursekit.sheets.boundary import inside_tests
+from coursekit.sheets.model.catalogue import SECRET_SEEDS, Catalogue
+from coursekit.sheets.model.inputs import Arguments
+from coursekit.sheets.model.run import ModelRun
+from coursekit.sheets.model.trusted import quietly
+from coursekit.sheets.model.ways import Ways
 from coursekit.sheets.sheet import Sheet, Task
 from evalkit.selfcheck.naming import Suspect
 from evalkit.selfcheck.observe import as_code, observe
@@ -34,13 +35,12 @@ def record(sheet: Sheet, is_practice: bool) -> dict[str, Any]:
     with tempfile.TemporaryDirectory(prefix="course-") as folder, chdir(folder), quietly():
         copy_files(sheet.files, Path(folder))
         run, found = ModelRun(sheet, inside_tests(sheet)), dict[str, Any]()
-        catalogues = run.catalogues(Path(folder, ".ways")) if sheet.is_native else {}
         for task in sheet.tasks:
-            known = catalogues.get(task.name)
-            if isinstance(known, Catalogue) and known.calls:
-                found[task.name] = {"function": _function(known, run, is_practice)}
-            elif isinstance(known, Ways) and is_practice:
-                found[task.name] = {"value": _value(task, known)}
+            catalogue = run.catalogues.get(task.name)
+            if catalogue and catalogue.calls:
+                found[task.name] = {"function": _function(catalogue, run, is_practice)}
+            elif is_practice and task.name in run.ways:
+                found[task.name] = {"value": _value(task, run.ways[task.name])}
             elif is_practice and task.step and task.cell.secret.strip():
                 raise CourseError(
                     f"{sheet.name} is a practice sheet, but answers.toml gives `{task.name}` neither "
@@ -59,7 +59,8 @@ def _function(graders: Catalogue, run: ModelRun, is_practice: bool) -> dict[str,
         further += graders.answers.large
     ours = Catalogue(replace(graders.answers, probes=f"probes = {telling!r}"), graders.model, [], [])
     try:
-        right = ours.right + [observe(ours.model[ours.name], arguments(c), ours.broken) for c in further]
+        right = ours.right[: len(telling)]
+        right += [observe(ours.function, arguments(code), ours.broken) for code in further]
     except Exception as error:
         raise CourseError(f"answers.toml: `large` of `{ours.name}`: {error!r}") from error
     for code, behaviour in zip(further, right[len(telling) :], strict=True):

@@ -25,7 +25,7 @@ def points(marker, task="double", names=THREE):
 
 def test_a_group_shows_the_doubt_and_each_different_code_once(her):
     her.open(DOUBT)
-    assert her.text(".doubt h2") == "Needs a module that is not installed here"
+    assert her.text(".doubt h2") == "Needs a module, a file or a magic that is missing here"
     first, second = (" ".join(answer.text.split()) for answer in her.page.select(".answer"))
     assert all(
         part in first for part in ("Ben Beispiel", "Clara Muster", "fremd.mal(x, 2)", "ModuleNotFoundError")

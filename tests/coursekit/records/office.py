@@ -14,9 +14,10 @@ from coursekit.commands.grade import Order, grade
 from coursekit.course.folder import load_course
 from coursekit.exports.outputs import Publisher
 from coursekit.grader.doubts import doubt
-from coursekit.grader.judge.grader import Grader
+from coursekit.grader.grader import Grader
 from coursekit.grader.judge.results import Mistake, TaskResult
-from coursekit.grader.notebook.written import written_answer
+from coursekit.grader.notebook.notebook import Notebook
+from coursekit.grader.notebook.written import is_unanswered
 from coursekit.records.admission import Rule
 from coursekit.records.decisions import Comment, Points
 from coursekit.records.folder import open_results
@@ -47,14 +48,18 @@ class Reader:
     cells: tuple = ()
 
     def results(self, tasks):
-        return tuple(self._tested(t) if t.step else written_answer(t, self.sheet, self.cells) for t in tasks)
+        return tuple(self._tested(task) if task.step else self._written(task) for task in tasks)
+
+    def _written(self, task):
+        is_blank = is_unanswered(task, Notebook(self.sheet, self.cells))
+        return TaskResult(task.name, "blank" if is_blank else "manual")
 
     def _tested(self, task):
         code = "\n".join(cell.source for cell in self.cells)
         if "x + x" in code:
             return TaskResult(task.name, "right", task.points)
         if "import fremd" in code:
-            return TaskResult(task.name, "wrong", doubts=(doubt("module"),))
+            return TaskResult(task.name, "wrong", doubts=(doubt("unexplained"),))
         return TaskResult(task.name, "wrong", mistakes=(Mistake("same", "Nicht verdoppelt."),))
 
 
@@ -63,10 +68,10 @@ def without_sandbox(monkeypatch):
     def open_grader(course, sheet, *_):
         yield Grader(Reader(sheet), (), course.root)
 
-    monkeypatch.setattr(Grader, "run", lambda _, jobs: ((key, job(None)) for key, job in jobs))
+    monkeypatch.setattr(Grader, "run", lambda _, work, items: ((item, work(item, None)) for item in items))
     monkeypatch.setattr("coursekit.commands.grade.open_grader", open_grader)
     monkeypatch.setattr(
-        "coursekit.grader.judge.submission.Examination",
+        "coursekit.grader.submission.Examination",
         lambda reader, _, cells, *__: replace(reader, cells=cells),
     )
 

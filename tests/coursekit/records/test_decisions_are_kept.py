@@ -282,7 +282,7 @@ def test_the_formgrader_has_the_name_the_doubt_the_photo_and_the_output(office):
     cell_named(notebook, "a")["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "Gedruckt"}]
     office.grade({ERIKA: [json.dumps(notebook)]})
     shown = (office.out / "autograded" / ERIKA / "own/own.ipynb").read_text()
-    for part in ("Erika Muster", "needs a module", "data:image/jpeg;base64,/9j/4AAQ", "Gedruckt"):
+    for part in ("Erika Muster", "fails for a reason", "data:image/jpeg;base64,/9j/4AAQ", "Gedruckt"):
         assert part in shown
     with closing(sqlite3.connect(office.out / "gradebook.db")) as db:
         assert db.execute("SELECT first_name, last_name FROM student").fetchall() == [("Erika", "Muster")]

@@ -8,7 +8,7 @@ import pytest
 from coursekit.records.decisions import Points, Undo, of_kind
 from tests.coursekit.lms.made_up_lms import row
 from tests.coursekit.records.office import DOUBTFUL, ERIKA, MAX, RIGHT, WRONG, Graded, Office, without_sandbox
-from tests.coursekit.releases import FORMAT_1, FORMAT_2, release_of
+from tests.coursekit.releases import FORMAT_1, FORMAT_3, release_of
 
 WRITER, TWICE, AGAIN, BROKEN = "Wera Text_13", "Theo Zwei_14", "Nora Neu_15", "Karl Kaputt_16"
 EXPECTED = {
@@ -19,6 +19,10 @@ EXPECTED = {
     TWICE: ("ok", "4", "4,00"),
     WRITER: ("ok", "6", "6,00"),
 }
+
+
+# Format 3 kept the files, and had its marks in the journal already.
+ONLY_FORMAT_1 = pytest.mark.parametrize("written", [FORMAT_1], indirect=True)
 
 
 def people(office):
@@ -32,7 +36,7 @@ def people(office):
     }
 
 
-@pytest.fixture(scope="module", params=[FORMAT_1, FORMAT_2])
+@pytest.fixture(scope="module", params=[FORMAT_1, FORMAT_3])
 def written(request, released_course, tmp_path_factory):
     """With marks, comments, confirmations, a mark for an earlier file, and one that no run has read yet."""
     course = release_of(request.param, tmp_path_factory.mktemp("release"))
@@ -91,12 +95,15 @@ def test_a_new_file_with_the_first_run_after_the_update_is_a_question(old, monke
     assert (results.of(ERIKA), results.of(MAX)) == (("review", "2.5", ""), ("review", "0", ""))
 
 
+@ONLY_FORMAT_1
 def test_confirm_settles_a_result_that_cannot_be_graded_again(old, monkeypatch):
     without_sandbox(monkeypatch)
+    (old.root / "_config.yml").write_text("title: Kurs\ncourse:\n  cpu_seconds: 9")
     assert "graded with earlier tests" in old.grade({MAX: people(old)[MAX]}).rows[ERIKA]["note"]
     assert old.grade(confirm=[ERIKA]).of(ERIKA)[:2] == ("ok", "2.5")
 
 
+@ONLY_FORMAT_1
 def test_copies_that_were_migrated_apart_merge(old, monkeypatch):
     without_sandbox(monkeypatch)
     tutor = old.copy_for("Tina")
@@ -105,8 +112,9 @@ def test_copies_that_were_migrated_apart_merge(old, monkeypatch):
     old.grade()
     old.take_decisions_of(tutor)
     assert_whole(old.grade(), EXPECTED | {MAX: ("ok", "3", "3,00"), ERIKA: ("ok", "2", "2,00")})
-    [hers] = (s for s in tutor.open().steps() if s.why == "entered in the formgrader")
-    assert old.decide(Undo(hers.id)).of(WRITER) == EXPECTED[WRITER]
+    entered = (s for s in tutor.open().steps() if s.why == "entered in the formgrader")
+    latest = max(entered, key=lambda step: step.at)
+    assert old.decide(Undo(latest.id)).of(WRITER) == EXPECTED[WRITER]
     old.decide(Undo(old.step.id))
     marks = (d for d in of_kind(Points, old.open().decisions()) if d.action.task == "why")
     assert old.decide(Undo(next(marks).id)).of(WRITER) == ("review", "4", "")
@@ -154,7 +162,7 @@ def test_a_mark_stays_with_a_student_whose_name_the_release_misread(
         assert sorted((row["status"], row["points"]) for row in rows) == [("ok", each) for each in points]
 
 
-def test_a_mark_for_one_member_of_a_group_stays_hers(first_release, office):
+def test_a_mark_for_one_member_of_a_group_stays_with_that_member(first_release, office):
     files = dict.fromkeys(MEMBERS, RIGHT)
     rows = [row(11, "Anna Alt", group="Gruppe A"), row(12, "Ben Beispiel", group="Gruppe A")]
     Office(office.root, "unused").grade_moodle(files, rows)

@@ -1,6 +1,5 @@
 """Simulations of what other systems do differently. Each zygote and its processes are the test's own."""
 
-import marshal
 import os
 import socket
 import sys
@@ -12,20 +11,20 @@ import psutil
 import pytest
 
 from coursekit.errors import CourseError
-from coursekit.grader.faults import MachineFault
+from coursekit.grader.sandbox.faults import MachineFault
 from coursekit.grader.sandbox.host import sandbox as host
 from coursekit.grader.sandbox.host.process import Budget, Halted, Process
 
 
 @contextmanager
 def open_sandbox(confined):
-    with closing(host.Sandbox([], [], [], [], confined)) as opened:
+    with closing(host.Sandbox(host.Preload((), (), (), False), {}, [], confined)) as opened:
         opened.wait_until_ready()
         yield opened
 
 
 def running(source):
-    return ["run", marshal.dumps(compile(source, "cell", "exec"))]
+    return ["cell", source, "<cell>", 60, False]
 
 
 @pytest.fixture

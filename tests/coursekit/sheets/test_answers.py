@@ -31,13 +31,17 @@ def test_edits_change_the_model_at_once_and_combine_where_they_can(tmp_path):
     assert results(double_mistakes(answers.wrong_answers)) == {"swapped + cut": "int(b / a)"}
 
 
-def test_credit_is_hers_to_set_also_for_the_common_mistakes(tmp_path):
+def test_a_mistake_earns_half_unless_its_credit_is_set(tmp_path):
     answers = read(tmp_path, wrong("old", 'code = "f = abs"') + '[[t.wrong]]\nname = "percent"\ncredit = 0.5')
-    assert [answers.mistake(name).credit for name in ("old", "percent", "rounded")] == [None, 0.5, 0.75]
+    assert [answers.mistake(name).credit for name in ("old", "percent", "rounded")] == [0.5, 0.5, 0.75]
     assert "Prozent" in answers.mistake("percent").says
 
 
-def test_a_credit_that_she_appends_overrules_the_shipped_one(tmp_path):
+def test_the_credit_of_a_retired_name_does_not_keep_the_file_from_opening(tmp_path):
+    assert read(tmp_path, '[[t.wrong]]\nname = "layout"\ncredit = 0.5').wrong_answers == []
+
+
+def test_a_credit_that_is_appended_overrules_the_shipped_one(tmp_path):
     answers = read(
         tmp_path, wrong("x", 'code = "f = abs"\ncredit = 0.5') + '[[t.wrong]]\nname = "x"\ncredit = 0'
     )

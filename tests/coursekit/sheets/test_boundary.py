@@ -28,7 +28,7 @@ def reason(folder, test, before="pass"):
 @pytest.mark.parametrize("name", load_course(ROOT).sheets)
 def test_our_own_sheets_keep_their_separate_verdict(name):
     sheet = load_sheet(load_course(ROOT), name)
-    assert sheet.is_native
+    assert not sheet.policy.follows_nbgrader
     assert inside_tests(sheet) == {}
 
 

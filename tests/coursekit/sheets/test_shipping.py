@@ -10,9 +10,11 @@ from coursekit.course.folder import load_course
 from coursekit.course.update.gitignore import admit_only_the_course
 from coursekit.errors import CourseError
 from coursekit.named_files import named_files
+from coursekit.sheets.lint import faults_in
 from coursekit.sheets.release import students_files
+from coursekit.sheets.sheet import load_sheet
 from tests.coursekit.grading import code, grade, graded, markdown, notebook_of, save
-from tests.coursekit.own_sheet import DOUBLE, own_course
+from tests.coursekit.own_sheet import DOUBLE, own_course, solution
 
 STRAYS = ["answers (conflicted copy).toml", "own.ipynb.old", "Musterloesung.pdf", "alt/values.txt", "Notizen"]
 
@@ -75,6 +77,15 @@ def test_only_named_and_listed_files_ship_and_hidden_tests_keep_theirs(tmp_path,
     ):  # as an earlier release or a sync program left them
         save(folder / name, b"4")
     assert students_files(course, "own") == shipped
+
+
+def test_the_check_fails_if_students_lack_a_file_that_the_model_solution_reads(tmp_path):
+    cells = [solution("a", "", "text = open('values.txt').read()"), graded("text", "assert text == '1 3 2'")]
+    course = own_course(tmp_path, cells)
+    [fault] = faults_in(course, load_sheet(course, "own"))
+    assert "names values.txt, which students do not get" in fault
+    course = own_course(tmp_path, [markdown("Lesen Sie `values.txt`."), *cells])
+    assert faults_in(course, load_sheet(course, "own")) == []
 
 
 @pytest.mark.parametrize("pattern", ["/etc/*", "../other/*", "C:\\\\daten", "''", "a**"])

@@ -15,8 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
-from coursekit.sheets.code.libraries import FORGIVE, LIBRARIES
-
+FORGIVE = "__only_checking__"  # a built-in of the sandbox, which forgets that such a library was used
 EVALKIT = Path(__file__).resolve().parents[4] / "evalkit"
 OPEN_MODULES = {
     "evalkit.datasets": EVALKIT / "datasets.py",
@@ -90,15 +89,6 @@ class Finder(MetaPathFinder, Loader):
     def exec_module(self, module: ModuleType) -> None:
         if module.__name__ == "evalkit":
             module.__all__ = ["datasets"]  # type: ignore[attr-defined]
-
-
-def absent_libraries(imports: Collection[str]) -> list[str]:
-    """Those that the sheet itself does not need."""
-    harmless = (*OPEN_MODULES, "evalkit.plots")
-    needed = {module.partition(".")[0] for module in imports if not module.startswith(harmless)}
-    if needed & {"keras", "tensorflow"}:
-        needed |= {"keras", "tensorflow"}
-    return [library for library in LIBRARIES if library not in needed]
 
 
 def install(libraries: Collection[str]) -> None:

@@ -7,6 +7,7 @@ import itertools
 import os
 import random
 import time
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,11 @@ def install(with_clock: bool) -> None:
         time.sleep = counted_sleep  # type: ignore[assignment]
         time.time_ns = lambda: EPOCH_NS + TICK_NS * next(_ticks) + _slept_ns
         time.time = lambda: time.time_ns() / 1e9
+
+
+def keep_through_forks() -> None:
+    """Python would seed `random` anew in each fork."""
+    os.register_at_fork(after_in_child=partial(random.setstate, random.getstate()))
 
 
 def rewind() -> None:

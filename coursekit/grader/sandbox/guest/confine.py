@@ -38,12 +38,7 @@ class Confinement:
     """Prepared once, and applied after each fork."""
 
     def __init__(
-        self,
-        scratch: Path,
-        files: Path,
-        absent: Collection[str],
-        private: Collection[Path],
-        folders: bool = False,
+        self, scratch: Path, files: Path, absent: Collection[str], private: Collection[Path]
     ) -> None:
         from landlock import FSAccess as Access
         from landlock import Ruleset
@@ -59,8 +54,7 @@ class Confinement:
         self.files.allow(*self.listable, rules=Access.READ_DIR)
         use = self.files.restrict_rules & (Access.READ_FILE | Access.WRITE_FILE | Access.TRUNCATE)
         self.files.allow(os.devnull, rules=use)
-        if folders:
-            use |= self.files.restrict_rules & (Access.MAKE_DIR | Access.REMOVE_DIR | Access.REFER)
+        use |= self.files.restrict_rules & (Access.MAKE_DIR | Access.REMOVE_DIR | Access.REFER)
         self.files.allow(scratch, rules=use | Access.READ_DIR | Access.MAKE_REG | Access.REMOVE_FILE)
         self.libc = ctypes.CDLL(None, use_errno=True)
         self.syscalls = _syscall_filter()

@@ -1,4 +1,4 @@
-"""Lends the model's functions to a student's process, from a second confined one that she cannot read."""
+"""Lends the model solution's functions to a student's process, from a second one that it cannot read."""
 
 import builtins
 import copy
@@ -6,16 +6,18 @@ import functools
 import inspect
 import marshal
 import os
+import signal
 from collections.abc import Callable
 from typing import Any, NoReturn
 
 import numpy as np
 
+from coursekit.grader.sandbox.guest.timer import TIMER_SIGNAL
 from coursekit.grader.sandbox.wire import Channel, decode, encode
 
 
 def lend(names: dict[str, Any], judge: int, borrower: int) -> NoReturn:
-    """Takes the model's code from the judge once. The borrower can only call the functions named."""
+    """Take the model solution's code from the judge, and answer calls of the lent functions alone."""
     codes, array_parameters = next(Channel(judge))
     for code in codes:
         exec(marshal.loads(code), names)
@@ -25,10 +27,10 @@ def lend(names: dict[str, Any], judge: int, borrower: int) -> NoReturn:
         try:
             args, kwargs = decode(arguments)
             call = signatures[name].bind(*args, **kwargs or {})
-            # Her own function may have taken lists where the task promises arrays.
+            # The student's function may have taken lists where the task promises arrays.
             call.arguments |= {key: np.asarray(call.arguments[key]) for key in array_parameters[name]}
             channel.send([encode(names[name](*call.args, **call.kwargs)), None])
-        except Exception as error:  # its message could quote the model's code
+        except Exception as error:  # its message could quote the model solution's code
             channel.send([None, type(error).__name__])
     os._exit(0)
 
@@ -36,11 +38,14 @@ def lend(names: dict[str, Any], judge: int, borrower: int) -> NoReturn:
 def borrowed(name: str, lender: Channel) -> Callable[..., Any]:
     def function(*args: Any, **kwargs: Any) -> Any:
         arguments = encode([args, kwargs or None], tables=[])
+        # An interrupt between question and answer would leave that answer to the next call.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [TIMER_SIGNAL])
         try:
             lender.send([name, arguments])
             result, error = next(lender)
         except (OSError, StopIteration):
             os._exit(1)  # the judge finds out why the lender is gone
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [TIMER_SIGNAL])
         if error:
             raise getattr(builtins, error, ValueError)
         return decode(result)
@@ -51,7 +56,7 @@ def borrowed(name: str, lender: Channel) -> Callable[..., Any]:
 
 
 def dressed(model: Callable[..., Any], own: Callable[..., Any]) -> Callable[..., Any]:
-    """The model's function with her parameter names and containers, on which her later code may rely."""
+    """Return the lent function with the student's parameter names and containers, as later code expects."""
 
     @functools.wraps(model)
     def function(*args: Any, **kwargs: Any) -> Any:

@@ -1,23 +1,25 @@
-"""The student's process: runs statements and calls functions on request.
+"""The student's process: runs cells and calls functions on request.
 
 Students' code can alter all of this, so the judge trusts no reply: at best it carries a return value.
 """
 
 import builtins
 import faulthandler
-import marshal
 import os
-import signal
 import sys
 import traceback
 from collections.abc import Callable
 from typing import Any, NoReturn
 
 import numpy as np
+from IPython.core.error import StdinNotImplementedError
 
 from coursekit.grader.sandbox.guest import absent, chance
 from coursekit.grader.sandbox.guest.lending import borrowed, dressed
-from coursekit.grader.sandbox.jupyter import Printed, display
+from coursekit.grader.sandbox.guest.printed import Printed
+from coursekit.grader.sandbox.guest.screening import Screen
+from coursekit.grader.sandbox.guest.shell import Shell
+from coursekit.grader.sandbox.guest.timer import time_limit
 from coursekit.grader.sandbox.wire import (
     ENDLESS_INPUT,
     ENDLESS_OUTPUT,
@@ -32,10 +34,7 @@ from coursekit.grader.sandbox.wire import (
 MAX_INPUTS = 100
 MAX_NUMBERS = 500
 MAX_CAUSES = 20
-
-
-class OutOfTime(BaseException):
-    pass
+MAX_RESULT = 2000  # characters
 
 
 class Notebook:
@@ -43,54 +42,43 @@ class Notebook:
 
     def __init__(self, names: dict[str, Any], lender: int | None) -> None:
         self.names, self.given, self.lender = names, dict(names), lender
+        self.shell = Shell.instance()
         self.borrowed: dict[str, Any] = {}
-        self.in_her_form = False
+        self.in_students_form = False
         self.complaints = sys.stderr
-        self.is_audited = False
+        if self.shell.follows_nbgrader:
+            sys.addaudithook(self.shell.note_refusal)
 
-    def borrow(self, functions: list[str], in_her_form: bool) -> None:
+    def borrow(self, functions: list[str], in_students_form: bool) -> None:
         assert self.lender is not None
         channel = Channel(self.lender)
         self.borrowed = {name: borrowed(name, channel) for name in functions}
         self.names.update(self.borrowed)
-        self.in_her_form = in_her_form
+        self.in_students_form = in_students_form
 
-    def run(self, code: bytes) -> None:
-        try:
-            display(eval(marshal.loads(code), self.names))
-        finally:
-            for name, function in self.borrowed.items():
-                own = self.names.get(name, function)
-                if callable(own) and not hasattr(own, "is_borrowed"):  # else the name means something else
-                    self.names[name] = dressed(function, own) if self.in_her_form else function
-
-    def cell(self, source: str, seconds: float, is_test: bool) -> list[Any]:
-        """Runs it as a kernel would, and interrupts it after that much CPU time."""
-        shell, interrupts = sys.modules["IPython"].get_ipython(), []
-        if not self.is_audited:
-            sys.addaudithook(shell.note_refusal)
-            self.is_audited = True
-
-        def interrupt(*_: object) -> NoReturn:
-            interrupts.append(OutOfTime())
-            raise interrupts[-1]
-
+    def cell(self, source: str, name: str, seconds: float, is_test: bool) -> list[Any]:
+        """Run a cell as a kernel would, and interrupt it after that much CPU time."""
         assert isinstance(self.complaints, Printed)
         self.complaints.take()
-        signal.signal(signal.SIGPROF, interrupt)
-        signal.setitimer(signal.ITIMER_PROF, seconds)
-        try:
-            shell.run(source, is_test)
-        finally:
-            signal.setitimer(signal.ITIMER_PROF, 0)
-        error = interrupts[0] if interrupts else shell.error
-        was_refused = shell.was_refused or _stems_from_a_refusal(error)
-        return [
-            error is not None and _describe(error),
-            shell.result[:100],
-            self.complaints.take(),
-            was_refused,
-        ]
+        with time_limit(seconds) as interrupts:
+            self.shell.run(source, name, is_test)
+        self._keep_borrowed()
+        error = interrupts[0] if interrupts else self.shell.error
+        was_refused = self.shell.was_refused or _stems_from_a_refusal(error)
+        report = error is not None and _describe(error)
+        return [report, self.shell.result[:MAX_RESULT], self.complaints.take(), was_refused]
+
+    def _keep_borrowed(self) -> None:
+        """Put a borrowed function back where a cell has defined the student's own."""
+        for name, function in self.borrowed.items():
+            own = self.names.get(name, function)
+            if callable(own) and not hasattr(own, "is_borrowed"):  # else the name means something else now
+                self.names[name] = dressed(function, own) if self.in_students_form else function
+
+    def screen(
+        self, function: str, cases: Any, properties: str, versions: list[str], seconds: float, misses: int
+    ) -> list[list[float]]:
+        return Screen(self.names, function, decode(cases), properties).scores(versions, seconds, misses)
 
     def forget(self, names: list[str]) -> None:
         for name in names:
@@ -118,17 +106,11 @@ class Notebook:
         return ["value", encode(value)]
 
     def call(self, name: str, arguments: Any, seconds: float) -> list[Any]:
-        """With `seconds`, a call that takes longer raises, which is far cheaper than ending the process."""
+        """Call a function, and return its result, and its arguments if it has changed them."""
         args, kwargs = given = decode(arguments)
         tables: list[str] = []
-        if seconds:
-            signal.signal(signal.SIGVTALRM, _out_of_time)
-            signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
-        try:
+        with time_limit(seconds):
             result = encode(self.names[name](*args, **kwargs or {}), tables=tables)
-        finally:
-            if seconds:
-                signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         try:
             after = encode(given)
         except NotPlainError:
@@ -158,10 +140,6 @@ def serve(names: dict[str, Any], judge: int, trace: int, lender: int | None = No
     leave(0)
 
 
-def _out_of_time(*_: object) -> NoReturn:
-    raise OutOfTime
-
-
 def _trace_the_end(trace: int) -> Callable[[int], NoReturn]:
     """Sees to it that `trace` tells where the process was when it ended. Returns the real `os._exit`."""
     leave, pid, inputs = os._exit, os.getpid(), iter(range(MAX_INPUTS))
@@ -175,8 +153,7 @@ def _trace_the_end(trace: int) -> Callable[[int], NoReturn]:
         if next(inputs, None) is None:
             os.write(trace, ENDLESS_INPUT)
             traced_exit()
-        errors = sys.modules.get("IPython.core.error")  # a notebook may catch what a kernel raises
-        raise (errors.StdinNotImplementedError if errors else EOFError)("input()")
+        raise StdinNotImplementedError("input()")  # a notebook may catch what a kernel raises
 
     faulthandler.enable(trace, all_threads=False)
     faulthandler.register(STOP_SIGNAL, trace, all_threads=False)
@@ -199,9 +176,11 @@ def _describe(error: BaseException) -> list[Any]:
         [frame.f_code.co_filename, line or 0, frame.f_code.co_name]
         for frame, line in traceback.walk_tb(error.__traceback__)
     ]
+    if isinstance(error, SyntaxError):
+        frames.append([error.filename or "", error.lineno or 0, "<module>"])
     error.__traceback__ = None  # frees what the frames hold, in case memory ran out
     try:
-        message = str(error)[:500]
+        message = str(error.msg if isinstance(error, SyntaxError) else error)[:500]
     except Exception:
         message = ""
     return [[kind.__name__ for kind in type(error).__mro__], message, frames[::-1][:100]]

@@ -2,12 +2,14 @@
 
 import asyncio
 import os
+import queue
 import selectors
 import shutil
 import sys
 from collections.abc import Coroutine
 from functools import cache
 from importlib import import_module
+from multiprocessing.context import BaseContext
 from types import ModuleType
 from typing import Any
 
@@ -53,10 +55,17 @@ class Unloaded(ModuleType):
         return getattr(import_module(self.__name__), name)
 
 
+class Notifier(queue.SimpleQueue):  # type: ignore[type-arg]
+    """What a pool of threads needs of the queue between processes that it makes for itself."""
+
+    _reader = None
+
+
 def install() -> None:
     sys.modules["ipykernel.zmqshell"] = Unloaded("ipykernel.zmqshell")  # or tqdm would write to stderr
     # scikit-learn would start processes, and look in /proc for thread pools that have one thread anyway.
     os.environ["JOBLIB_MULTIPROCESSING"] = "0"
     threadpoolctl.ThreadpoolController._load_libraries = lambda self: None
+    BaseContext.SimpleQueue = lambda self: Notifier()  # type: ignore[assignment,method-assign,return-value]
     # A file can be copied, but not its mode and dates.
     shutil.copymode = shutil.copystat = lambda *args, **kwargs: None

@@ -11,7 +11,6 @@ import shutil
 import signal
 import socket
 import sys
-import warnings
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,8 +21,8 @@ from typing import Any
 from coursekit.grader.sandbox import quotas, scratch
 from coursekit.grader.sandbox.guest import absent, chance
 from coursekit.grader.sandbox.guest.lending import lend
-from coursekit.grader.sandbox.guest.server import serve
-from coursekit.grader.sandbox.jupyter import Printed, run_setup, seeded
+from coursekit.grader.sandbox.guest.printed import Printed
+from coursekit.grader.sandbox.guest.shell import open_shell, preload
 
 READY = b"ready"
 
@@ -44,6 +43,10 @@ def main() -> None:
     try:
         settings = marshal.loads((home / "settings").read_bytes())
         try:
+            absent.install(settings["libraries"])
+            # Only now, since it imports a part of evalkit, which must not load the rest.
+            from coursekit.grader.sandbox.guest.server import serve
+
             prepared = _prepare(home, **settings)
         except Exception as error:
             control.sendall(f"{type(error).__name__}: {error}".encode(errors="replace"))
@@ -58,7 +61,13 @@ def main() -> None:
 
 
 def _prepare(
-    home: Path, setup: list[Any], libraries: list[str], private: list[str], confined: bool, kernel: Any
+    home: Path,
+    cells: list[str],
+    modules: list[str],
+    libraries: list[str],
+    private: list[str],
+    confined: bool,
+    follows_nbgrader: bool,
 ) -> Prepared:
     confinement = None
     if confined:
@@ -66,29 +75,22 @@ def _prepare(
             from coursekit.grader.sandbox.guest.confine import Confinement
 
             hidden = [*map(Path, private)]
-            confinement = Confinement(home / "scratch", home / "files", libraries, hidden, bool(kernel))
+            confinement = Confinement(home / "scratch", home / "files", libraries, hidden)
             _try_out(confinement)
         except Exception as error:
             raise NoConfinementError(error) from error
-    absent.install(libraries)
-    chance.install(with_clock=not kernel)
+    chance.install(with_clock=not follows_nbgrader)
     sys.stdout, sys.stderr = Printed(), Printed()
     # A module, since dataclasses and doctest look a notebook's names up in `__main__`.
     sys.modules["__main__"] = notebook = ModuleType("__main__")
-    if kernel:
-        from coursekit.grader.sandbox.guest.shell import open_shell
-
-        sys.path.insert(0, "")
-        with seeded():
-            open_shell(notebook, home, kernel["modules"], kernel["cells"])
-        sys.path_importer_cache.clear()
-    else:
-        sys.path[:0] = [str(home / "files"), str(home / "scratch")]
-        warnings.simplefilter("ignore")
-        run_setup(setup, vars(notebook))
-    copied = scratch.worth_copying(home / "files") if kernel else ()
+    sys.path.insert(0, "")
+    shell = open_shell(notebook, home, follows_nbgrader)
+    chance.rewind()
+    preload(shell, cells, modules, libraries)
+    chance.keep_through_forks()
+    sys.path_importer_cache.clear()
     gc.freeze()  # a collection after the fork would copy every page
-    return Prepared(home, vars(notebook), confinement, copied)
+    return Prepared(home, vars(notebook), confinement, scratch.worth_copying(home / "files"))
 
 
 class NoConfinementError(Exception):

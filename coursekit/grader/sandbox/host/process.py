@@ -14,8 +14,8 @@ from typing import Any
 import msgpack
 import psutil
 
-from coursekit.grader.faults import FaultKind, MachineFault
 from coursekit.grader.sandbox import quotas, scratch
+from coursekit.grader.sandbox.faults import FaultKind, MachineFault
 from coursekit.grader.sandbox.host.sandbox import Sandbox
 from coursekit.grader.sandbox.wire import ENDLESS_INPUT, ENDLESS_OUTPUT, MAX_ITEMS, STOP_SIGNAL, pack
 
@@ -44,10 +44,14 @@ class Budget:
     cpu_used: float = 0.0
     waited: float = 0.0
 
+    @property
+    def is_spent(self) -> bool:
+        return self.cpu_used > self.cpu or self.waited > self.waiting
+
 
 class Process:
     def __init__(self, sandbox: Sandbox, loan: Any = None) -> None:
-        """With a `loan`, a second process takes that message and lends the model's functions."""
+        """With a `loan`, a second process takes that message and lends the model solution's functions."""
         self.scratch, self.parent = sandbox.scratch, os.getppid()
         self.zygote = sandbox.zygote.pid
         (self.lease, lease), (self.channel, channel), (self.trace, trace) = (

@@ -1,12 +1,11 @@
 """Makes faults out of what a student's process reports, none of which can be trusted."""
 
 import builtins
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from coursekit.grader.faults import Fault, FaultKind
+from coursekit.grader.sandbox.faults import Fault, FaultKind
 from coursekit.grader.sandbox.host.process import Frame
 
 KINDS: dict[str, FaultKind] = {
@@ -15,18 +14,29 @@ KINDS: dict[str, FaultKind] = {
     "AbsentError": "library",
     "NotPlainError": "not-plain",
     "OutOfTime": "timeout",
+    "SyntaxError": "syntax",
 }
-USUAL = {
-    "ValueError",
-    "TypeError",
-    "LookupError",
-    "ArithmeticError",
-    "NameError",
-    "AttributeError",
-    "AssertionError",
-}
-USUAL |= {"RuntimeError", "StopIteration", "ImportError", "EOFError", "Warning"}
-OWN_RAISE = re.compile(r"(^|[:;])\s*raise\b")
+
+
+@dataclass(frozen=True)
+class OwnCode:
+    """The student's cells, in which a fault's line is looked up."""
+
+    cells: dict[str, str]  # by their name in tracebacks
+    right_functions: Collection[str] = ()  # these have passed their tests, so their callers are to blame
+
+    def functions_in(self, frames: Sequence[Frame]) -> set[str]:
+        return {function for file, _, function in frames if file in self.cells and function[:1] != "<"}
+
+    def locate(self, fault: Fault, frames: Sequence[Frame]) -> Fault:
+        """Return the fault with the innermost line that is the student's own, outside of a right function."""
+        own = [(file, line, function) for file, line, function in frames if file in self.cells]
+        right = [depth for depth, (_, _, function) in enumerate(own) if function in self.right_functions]
+        for file, line, _ in own[max(right, default=-1) + 1 :]:
+            lines = self.cells[file].split("\n")
+            if 0 < line <= len(lines):
+                return replace(fault, line=line, code=lines[line - 1].strip()[:200], cell=file)
+        return fault
 
 
 class RaisedError(Exception):
@@ -43,7 +53,8 @@ class Stopped(BaseException):
         self.fault, self.frames = fault, frames
 
 
-def raised(report: Any, sources: Mapping[str, str]) -> RaisedError | Stopped:
+def raised(report: Any, own_code: OwnCode) -> RaisedError | Stopped:
+    """Return the error that a guest's report describes."""
     try:
         names, message = [str(name)[:100] for name in report[0][:20]], str(report[1])[:300]
     except (TypeError, ValueError, LookupError, OverflowError):
@@ -55,14 +66,12 @@ def raised(report: Any, sources: Mapping[str, str]) -> RaisedError | Stopped:
     known = _known_exceptions(names)
     # Only a known name is shown, since an invented one could spell out a hidden input.
     nearest = next((known[name] for name in names if name in known), Exception)
-    fault = located(
-        Fault("input" if message == "input()" else kind, nearest.__name__, message), frames, sources
+    fault = own_code.locate(
+        Fault("input" if message == "input()" else kind, nearest.__name__, message), frames
     )
-    if kind == "exception" and USUAL.isdisjoint(names):
-        fault = replace(fault, is_unusual=not OWN_RAISE.search(fault.code))
     if kind in ("memory", "exit"):
         return Stopped(replace(fault, message=""))
-    return RaisedError(fault, nearest, next((name for file, _, name in frames if file in sources), ""))
+    return RaisedError(fault, nearest, next((name for file, _, name in frames if file in own_code.cells), ""))
 
 
 def frames_in(report: Any) -> list[Frame]:
@@ -70,15 +79,6 @@ def frames_in(report: Any) -> list[Frame]:
         return [(str(file), int(line), str(function)) for file, line, function in report[2][:100]]
     except (TypeError, ValueError, LookupError, OverflowError):
         return []
-
-
-def located(fault: Fault, frames: list[Frame], sources: Mapping[str, str]) -> Fault:
-    """With the innermost line of the student's own."""
-    for file, line, _ in frames:
-        lines = sources.get(file, "").split("\n")
-        if file in sources and 0 < line <= len(lines):
-            return replace(fault, line=line, code=lines[line - 1].strip()[:200], cell=file)
-    return fault
 
 
 def _known_exceptions(names: list[str]) -> dict[str, type[Exception]]:

@@ -7,12 +7,12 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from types import CodeType
 
 from coursekit.errors import CourseError
+from coursekit.files import copy_files
 
 PACKAGE_ROOT = Path(__file__).resolve().parents[4]
 # Needed to load libraries on some machines. Nothing else of the lecturer's environment is passed on.
@@ -24,34 +24,25 @@ START = (
 
 
 @dataclass(frozen=True)
-class Kernel:
-    """For a sandbox that runs whole cells as Jupyter does, with the real clock and folders of its own."""
+class Preload:
+    """What a zygote starts with, for all students."""
 
-    modules: tuple[str, ...]  # imported once for all students
-    cells: tuple[str, ...]  # run once for all students, in place of the setup
-    withheld: tuple[str, ...]  # those of the sheet's files that each student brings herself
+    cells: tuple[str, ...]
+    modules: tuple[str, ...]
+    libraries: tuple[str, ...]  # are absent, and have stand-ins
+    follows_nbgrader: bool  # with the real clock, and noting each thing that the sandbox refuses
 
 
 class Sandbox:
     def __init__(
-        self,
-        setup: Iterable[CodeType | None],
-        files: Mapping[str, Path],
-        absent: Collection[str],
-        private: Iterable[Path],
-        confined: bool,
-        kernel: Kernel | None = None,
+        self, preload: Preload, files: Mapping[str, Path], private: Iterable[Path], confined: bool
     ) -> None:
+        """Students' code may read `files`, but nothing in the `private` folders."""
         if confined and sys.platform != "linux":
             raise _refusal("that needs Linux")
-        self.files, self.withheld = files, kernel.withheld if kernel else ()
-        self.settings = {
-            "setup": list(setup),
-            "libraries": list(absent),
-            "private": [str(path.resolve()) for path in private],
-            "confined": confined,
-            "kernel": kernel and asdict(kernel),
-        }
+        self.files = files
+        hidden = [str(path.resolve()) for path in private]
+        self.settings = asdict(preload) | {"private": hidden, "confined": confined}
         self._start()
 
     def restart(self) -> None:
@@ -65,8 +56,6 @@ class Sandbox:
         self.scratch = self.home / "scratch"
         self.scratch.mkdir()
         copy_files(self.files, self.home / "files")
-        for name in self.withheld:
-            (self.home / "files" / name).unlink(missing_ok=True)
         (self.home / "settings").write_bytes(marshal.dumps(self.settings))
         self.control, theirs = socket.socketpair()
         prefixes = (sys.prefix, sys.base_prefix)
@@ -100,7 +89,7 @@ class Sandbox:
         if kind == "NoConfinementError":
             raise _refusal(message)
         if kind != "ready":
-            raise CourseError(f"the sheet's given cells fail in the sandbox: {kind or 'it ended'}: {message}")
+            raise CourseError(f"the sandbox does not start: {kind or 'it ended'}: {message}")
         self.is_ready = True
 
     def close(self) -> None:
@@ -111,14 +100,6 @@ class Sandbox:
             self.zygote.kill()
             self.zygote.wait()
         shutil.rmtree(self.home, ignore_errors=True)
-
-
-def copy_files(files: Mapping[str, Path], folder: Path) -> None:
-    """Copy the files into the folder, each to the path by which it is keyed."""
-    folder.mkdir(exist_ok=True)
-    for name, path in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, folder / name)
 
 
 def _refusal(cause: str) -> CourseError:

@@ -1,50 +1,87 @@
-"""One script in the sandbox. After a fatal fault it is loaded anew, without the culprit."""
+"""One notebook's process in the sandbox. If a cell ends it, a new one runs the earlier cells again."""
 
 import marshal
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from types import CodeType
 from typing import Any, Self
 
 import psutil
 
-from coursekit.grader.faults import HANGS, Fault, FaultKind, MachineFault
 from coursekit.grader.sandbox import quotas, scratch
+from coursekit.grader.sandbox.faults import HANGS, Fault, MachineFault
 from coursekit.grader.sandbox.host.process import Budget, Frame, Halted, Process
-from coursekit.grader.sandbox.host.reports import RaisedError, Stopped, frames_in, located, raised
+from coursekit.grader.sandbox.host.reports import OwnCode, RaisedError, Stopped, frames_in, raised
 from coursekit.grader.sandbox.host.sandbox import Sandbox
 from coursekit.grader.sandbox.wire import decode, encode
-from coursekit.sheets.code.scripts import Script
-from coursekit.sheets.code.statements import Statement
+from coursekit.sheets.code.statements import file_name
+from coursekit.sheets.model.inputs import is_small
 
-SHORT = 0.1  # share of the time limit for code that has hung before
-SHORT_WAIT = 1.0
-SMALL_INPUT = 2000  # characters
-LOADING_FACTOR = 3  # all statements together may compute this many times as long as one
+SHORT_WAIT = 1.0  # seconds of sleep for code that has hung before
 LENDING_FACTOR = 3  # a call into another process takes longer than one within
-MAX_FATAL_STATEMENTS = 12
+MAX_RESTARTS = 12
 GRACE = 1.0  # seconds in which a cell may heed its interrupt
+LAST_SECONDS = 0.05  # for each cell once the notebook's time is up; enough to define a function
+
+
+@dataclass(frozen=True)
+class Code:
+    """What the sandbox runs as one cell."""
+
+    source: str
+    cell: str = ""  # the student's cell that it is, or is a part of; empty for the sheet's own code
+    is_test: bool = False
+
+
+@dataclass(frozen=True)
+class Ran:
+    """What a kernel would show of a cell. After a hidden test has run, any of its texts could quote that."""
+
+    fault: Fault | None = None
+    frames: Sequence[Frame] = ()
+    result: str = ""  # its last value
+    printed: str = ""
+    stderr: str = ""
+    was_refused: bool = False  # it tried what the sandbox forbids
+    is_cut_short: bool = False  # by a limit of ours that nbgrader does not have
+    cpu_seconds: float = 0.0
+    slept: float = 0.0
 
 
 @dataclass(frozen=True)
 class Loan:
-    """What the lending process needs: the model's definitions, and which parameters take arrays."""
+    """Functions of the model solution that stand in for the student's."""
 
-    codes: Sequence[CodeType]
-    array_parameters: Mapping[str, Sequence[str]]
+    array_parameters: Mapping[str, Sequence[str]] = field(default_factory=dict)  # for each lent function
+    definitions: Sequence[CodeType] = ()
+    in_students_form: bool = False  # whether results come in the containers that the student's own return
+
+    @property
+    def functions(self) -> frozenset[str]:
+        return frozenset(self.array_parameters)
 
 
 @dataclass(frozen=True)
-class Runner:
-    """Runs one student's scripts, and remembers what hung, so that the whole limit is spent only once."""
+class TimeLimits:
+    """In seconds of CPU time."""
+
+    task: float  # for all calls of one test, and for a cell once any cell has hung
+    cell: float
+    notebook: float
+    hung_before: float  # for a small call once anything has hung, and for a cell that names what hung
+
+
+@dataclass
+class Workspace:
+    """What all runs of one submission share. It remembers what hung, so that time is spent only once."""
 
     sandbox: Sandbox
-    cpu_seconds: float
-    loan: Loan
-    files: Mapping[str, bytes] = field(default_factory=dict)  # her own, beside the notebook
-    prelude: Sequence[str] = ()  # cells of the setup that the sandbox has not run
-    hung: dict[str | Statement, FaultKind] = field(default_factory=dict)  # functions and statements
-    fatal: dict[tuple[Statement, str, frozenset[str]], Fault] = field(default_factory=dict)
+    limits: TimeLimits
+    files: Mapping[str, bytes] = field(default_factory=dict)  # the student's own, beside the notebook
+    hung_functions: set[str] = field(default_factory=set)
+    has_hung: bool = False
+    hopeless: dict[tuple[str, frozenset[str]], Ran] = field(default_factory=dict)  # cells, by text and loan
 
 
 @dataclass(frozen=True)
@@ -54,33 +91,23 @@ class Returned:
     was_table: bool  # a data frame or the like, of which only the numbers arrived
 
 
-@dataclass(frozen=True)
-class Ran:
-    """What a kernel would show of a cell. After a hidden test has run, any of its texts could quote that."""
-
-    fault: Fault | None = None
-    frames: Sequence[Frame] = ()
-    result: str = ""
-    stderr: str = ""
-    was_refused: bool = False
-    cpu_seconds: float = 0.0
-    slept: float = 0.0
-
-
-def is_small(arguments: Any) -> bool:
-    return len(str(encode(arguments))) < SMALL_INPUT
-
-
 class Session:
-    def __init__(self, runner: Runner, script: Script) -> None:
-        self.runner, self.script = runner, script
-        self.seconds = runner.cpu_seconds * (LENDING_FACTOR if script.lent else 1)
+    def __init__(
+        self,
+        workspace: Workspace,
+        loan: Loan | None = None,
+        right_functions: Collection[str] = (),
+        forgotten: Iterable[str] = (),
+    ) -> None:
+        """No fault is placed within `right_functions`. It starts without the `forgotten` names."""
+        self.workspace, self.loan, self.forgotten = workspace, loan or Loan(), sorted(forgotten)
+        self.own_code = OwnCode({}, right_functions)
+        self.limits = workspace.limits
         self.process: Process | None = None
-        self.faults: dict[Statement, Fault] = {s: s.error for s in script.statements if s.error}
-        self.left_out = set(self.faults)
-        self.outputs: dict[Statement, str] = {}
         self.printed = self.library = ""  # of the last request
-        self.restarts = 0
+        self._done: list[Code] = []
+        self._restarts = 0
+        self._notebook_time = Budget(self.limits.notebook, self.limits.notebook)
 
     def __enter__(self) -> Self:
         return self
@@ -88,57 +115,67 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def budget(self) -> Budget:
-        return Budget(self.seconds, self.runner.cpu_seconds * quotas.WAITING_FACTOR)
-
-    def start(self) -> None:
-        """Raises `Stopped` if the notebook ends its process whatever is left out."""
-        while not self.process:
-            loan = self.runner.loan
-            lent = {name: loan.array_parameters.get(name, []) for name in self.script.lent}
-            self.process = Process(self.runner.sandbox, lent and [[*map(marshal.dumps, loan.codes)], lent])
-            scratch.place(self.process.scratch, self.runner.files)
-            before = len(self.left_out)
-            try:
-                self._load()
-            except Stopped:
-                self.restarts += 1
-                if len(self.left_out) == before or self.restarts > 2 * MAX_FATAL_STATEMENTS:
-                    raise
-
     def close(self) -> None:
         if self.process:
             self.process.close()
         self.process = None
+
+    def start(self) -> None:
+        """See to it that a process is there, with all cells so far run. Raises `Stopped` if none lasts."""
+        if self.process:
+            return
+        loan = self.loan
+        order = loan.functions and [[*map(marshal.dumps, loan.definitions)], loan.array_parameters]
+        self.process = Process(self.workspace.sandbox, order)
+        scratch.place(self.process.scratch, self.workspace.files)
+        if self.forgotten:
+            self._request(["forget", self.forgotten], self.budget())
+        if loan.functions:
+            self._request(["borrow", sorted(loan.functions), loan.in_students_form], self.budget())
+        for code in self._done:
+            self._run_cell(code, self.limits.cell)
+
+    def budget(self) -> Budget:
+        """Return the time for one task."""
+        seconds = self.limits.task * (LENDING_FACTOR if self.loan.functions else 1)
+        return Budget(seconds, self.limits.task * quotas.WAITING_FACTOR)
 
     def require_sound_machine(self) -> None:
         """For after a failure: raises `MachineFault` if that may have been the machine's."""
         if self.process:
             self.process.require_room(after_error=False)
 
-    def run(self, code: CodeType, budget: Budget) -> None:
-        self._request(["run", marshal.dumps(code)], budget)
-
-    def run_cell(self, source: str, seconds: float, *budgets: Budget, is_test: bool = False) -> Ran:
-        """Needs a sandbox with a kernel. Raises `Stopped` if the cell ends the process."""
-        budget = Budget(seconds + GRACE, max(seconds, self.budget().waiting))
-        reply, process = self._request(["cell", source, seconds, is_test], budget, *budgets), self.process
-        assert process
+    def run(self, code: Code, seconds: float = 0) -> Ran:
+        """Run a cell as Jupyter would. With `seconds`, it is a trial that a new process does not repeat."""
+        if code.cell:
+            self.own_code.cells[file_name(code.cell)] = code.cell
+        key = code.source, self.loan.functions
+        if key in self.workspace.hopeless:
+            return self.workspace.hopeless[key]
+        if self._restarts > MAX_RESTARTS and not seconds:
+            return Ran(Fault("exit"), is_cut_short=True)
+        allowed = seconds or self._seconds_for(code)
         try:
-            process.measure(budget, *budgets)
-        except Halted as halted:
-            raise self._stopped(halted) from None
-        match reply:
-            case [report, str(result), str(stderr), bool(was_refused)]:
-                fault = raised(report, self.script.sources).fault if report else None
-                if fault:
-                    self._require_sound_machine_after(fault, process)
-                return Ran(
-                    fault, frames_in(report), result, stderr, was_refused, budget.cpu_used, budget.waited
-                )
-        raise self._garbled()
+            self.start()
+            ran = self._run_cell(code, allowed, *([] if seconds else [self._notebook_time]))
+        except Stopped as stopped:
+            self._restarts += 1
+            ran = Ran(stopped.fault, stopped.frames)
+        if seconds:
+            return ran
+        if ran.fault:
+            self.require_sound_machine()
+            is_cut_short = self._was_cut_short(ran, allowed)
+            self._note_hang(ran.fault, ran.frames)
+            ran = replace(ran, is_cut_short=is_cut_short)
+        if not self.process or (ran.fault and ran.fault.kind in HANGS):
+            self.workspace.hopeless[key] = ran
+        else:
+            self._done.append(code)
+        return ran
 
     def get(self, name: str, budget: Budget) -> tuple[str, Any]:
+        """Return what kind of thing the name holds, and its value or a function's docstring."""
         match self._request(["get", name], budget):
             case ["value", tree]:
                 return "value", self._decode(tree)
@@ -147,113 +184,114 @@ class Session:
         raise self._garbled()
 
     def call(self, name: str, args: Any, kwargs: Any, budget: Budget, seconds: float = 0) -> Returned:
-        """With `seconds`, the call gives up by itself after that long."""
+        """Call a function. With `seconds`, the call gives up by itself after that long."""
         budgets = [budget]
-        # A large input still gets its time.
-        if (hung := self._hung_within({name})) and ("waiting" in hung or is_small([args, kwargs])):
-            budgets.append(self._short_budget(hung))
-        match self._request(["call", name, encode([args, kwargs or None]), seconds], *budgets):
+        if self.workspace.has_hung and is_small([args, kwargs]):
+            budgets.append(Budget(self.limits.hung_before, max(SHORT_WAIT, self.limits.hung_before)))
+        try:
+            reply = self._request(["call", name, encode([args, kwargs or None]), seconds], *budgets)
+        except Stopped as stopped:
+            self._note_hang(stopped.fault, stopped.frames)
+            raise
+        match reply:
             case [result, changed, bool(was_table)]:
                 return Returned(self._decode(result), self._decode(changed), was_table)
         raise self._garbled()
 
+    def screen(
+        self, function: str, cases: Any, properties: str, versions: Sequence[str], seconds: float, misses: int
+    ) -> list[list[float]]:
+        """Return the scores of `guest.screening` for each version of a function."""
+        self.start()
+        budget = Budget(GRACE + seconds * len(versions), SHORT_WAIT)
+        reply = self._request(
+            ["screen", function, encode(cases), properties, versions, seconds, misses], budget
+        )
+        try:
+            return [[float(score) for score in scores] for scores, _ in zip(reply, versions, strict=True)]
+        except (TypeError, ValueError):
+            raise self._garbled() from None
+
     def numbers(self) -> dict[str, float]:
-        """The student's variables that hold one number."""
+        """Return the student's variables that hold one number."""
         found = self._request(["numbers"], self.budget())
         return {k: v for k, v in found.items() if isinstance(v, float)} if isinstance(found, dict) else {}
-
-    def forget(self, names: Iterable[str]) -> None:
-        self._request(["forget", sorted(names)], self.budget())
 
     def rewind_chance(self) -> None:
         self._request(["rewind"], self.budget())
 
-    def _load(self) -> None:
-        for source in self.runner.prelude:
-            self.run_cell(source, LOADING_FACTOR * self.seconds)
-        if self.script.lent:
-            self._request(["borrow", sorted(self.script.lent), self.script.in_her_form], self.budget())
-        loading = Budget(LOADING_FACTOR * self.seconds, LOADING_FACTOR * self.budget().waiting)
-        for statement in self.script.reached(self.faults):
-            if statement.code and statement not in self.left_out:
-                self._load_statement(statement, statement.code, loading)
-
-    def _load_statement(self, statement: Statement, code: CodeType, loading: Budget) -> None:
-        computes = statement.kind not in ("definition", "import")
-        budgets = [self.budget()]
-        if self.runner.fatal and (fault := self.runner.fatal.get(self._situation(statement))):
-            self.faults[statement] = fault
-            return
-        if computes and self.restarts > MAX_FATAL_STATEMENTS:
-            self.faults[statement] = Fault("timeout")
-            return
-        if computes and (hung := self._hung_within(statement.reads, statement)):
-            budgets.append(self._short_budget(hung))
-        try:
-            self._request(["run", marshal.dumps(code)], *budgets, *([loading] if computes else []))
-            self.faults.pop(statement, None)
-        except RaisedError as error:
-            self.faults[statement] = error.fault
-        except Stopped as stopped:
-            self.faults[statement] = self.runner.fatal[self._situation(statement)] = stopped.fault
-            self.left_out.add(statement)
-            if stopped.fault.kind in HANGS and not self._hung_within(statement.reads):
-                self.runner.hung[statement] = stopped.fault.kind
-            if loading.cpu_used > loading.cpu or loading.waited > loading.waiting:
-                self._leave_out_all_after(statement)
-            raise
-        self.outputs[statement] = self.printed
-
-    def _leave_out_all_after(self, culprit: Statement) -> None:
-        for statement in self.script.statements[self.script.statements.index(culprit) :]:
-            if statement.kind not in ("definition", "import") and statement not in self.left_out:
-                self.faults[statement] = Fault("timeout")
-                self.left_out.add(statement)
-
-    def _situation(self, statement: Statement) -> tuple[Statement, str, frozenset[str]]:
-        """What it takes for a statement to end its process as it did before."""
-        return statement, self.script.way, self.script.lent & self.script.needs(statement.reads)
-
-    def _hung_within(self, names: Iterable[str], *statements: Statement) -> set[FaultKind]:
-        hung = self.runner.hung
-        if not hung:
-            return set()
-        needed = self.script.needs(names)
-        own = () if needed & self.script.lent else statements
-        return {hung[key] for key in (*needed - self.script.lent, *own) if key in hung}
-
-    def _short_budget(self, hung: set[FaultKind]) -> Budget:
-        whole = self.budget()
-        return Budget(
-            whole.cpu * (SHORT if hung - {"waiting"} else 1),
-            SHORT_WAIT if "waiting" in hung else whole.waiting,
+    def _seconds_for(self, code: Code) -> float:
+        if self._notebook_time.is_spent:
+            return LAST_SECONDS
+        if not self.workspace.has_hung:
+            return self.limits.cell
+        hung = self.workspace.hung_functions - self.loan.functions
+        return (
+            self.limits.task if hung.isdisjoint(re.findall(r"\w+", code.source)) else self.limits.hung_before
         )
 
+    def _was_cut_short(self, ran: Ran, seconds: float) -> bool:
+        """Return whether the cell might have ended with nbgrader's limits."""
+        assert ran.fault
+        if ran.fault.kind not in HANGS:
+            return ran.fault.kind in ("memory", "resources")
+        is_known_to_hang = not self.workspace.hung_functions.isdisjoint(
+            self.own_code.functions_in(ran.frames)
+        )
+        return self._notebook_time.is_spent or (seconds < self.limits.cell and not is_known_to_hang)
+
+    def _note_hang(self, fault: Fault, frames: Sequence[Frame]) -> None:
+        if fault.kind in HANGS:
+            self.workspace.has_hung = True
+            self.workspace.hung_functions |= self.own_code.functions_in(frames)
+
+    def _run_cell(self, code: Code, seconds: float, *totals: Budget) -> Ran:
+        waiting = SHORT_WAIT if seconds < self.limits.task else max(seconds, self.budget().waiting)
+        budget = Budget(seconds + GRACE, waiting)
+        message = ["cell", code.source, file_name(code.cell or code.source), seconds, code.is_test]
+        try:
+            reply = self._request(message, budget)
+        finally:
+            for total in totals:
+                total.cpu_used += budget.cpu_used
+                total.waited += budget.waited
+        match reply:
+            case [report, str(result), str(stderr), bool(was_refused)]:
+                fault = raised(report, self.own_code).fault if report else None
+                if fault and self.process:
+                    self._require_sound_machine_after(fault, self.process)
+                return Ran(
+                    fault,
+                    frames_in(report),
+                    result,
+                    self.printed,
+                    stderr,
+                    was_refused,
+                    cpu_seconds=budget.cpu_used,
+                    slept=budget.waited,
+                )
+        raise self._garbled()
+
     def _request(self, message: list[Any], *budgets: Budget) -> Any:
-        if not self.process:
+        process = self.process
+        if not process:
             raise Stopped(Fault("exit"))
         try:
-            reply = self.process.request(message, *budgets)
+            reply = process.request(message, *budgets)
         except Halted as halted:
-            raise self._stopped(halted) from None
+            self.process = None
+            raise Stopped(self.own_code.locate(Fault(halted.kind), halted.frames), halted.frames) from None
         match reply:
             case [str(status), content, str(printed), str(library)]:
                 self.printed, self.library = printed[: 2 * quotas.PRINTED_CHARACTERS], library[:100]
                 if status == "ok":
                     return content
-                if message[0] in ("run", "call", "get"):
-                    raise self._error(content, self.process)
+                if message[0] in ("call", "get"):
+                    raise self._error(content, process)
         raise self._garbled()
 
-    def _stopped(self, halted: Halted) -> Stopped:
-        self.process = None
-        own = [name for file, _, name in halted.frames if file in self.script.sources and name[0] != "<"]
-        if halted.kind in HANGS:
-            self.runner.hung.update(dict.fromkeys(own, halted.kind))
-        return Stopped(located(Fault(halted.kind), halted.frames, self.script.sources), halted.frames)
-
     def _error(self, report: Any, process: Process) -> RaisedError | Stopped:
-        error = raised(report, self.script.sources)
+        error = raised(report, self.own_code)
         if isinstance(error, Stopped):
             self.close()  # it may still hold the memory that ran out
         self._require_sound_machine_after(error.fault, process)

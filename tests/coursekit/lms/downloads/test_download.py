@@ -97,5 +97,5 @@ def test_unreadable_crosses_a_process_boundary():
 
 
 def test_collecting_loads_no_heavy_library():
-    code = "import sys, coursekit.collect, coursekit.lms; print({'numpy', 'nbformat'} & sys.modules.keys())"
+    code = "import sys, coursekit.lms.download; print({'numpy', 'nbformat'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

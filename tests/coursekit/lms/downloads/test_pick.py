@@ -65,7 +65,7 @@ def test_the_solution_is_found_without_a_doubt(files):
 def test_among_versions_the_fullest_then_the_newest_then_the_last_by_name_wins(files, order):
     hand_in = pick_notebook(files[::order], "blatt1", identify)
     assert hand_in.file == files[1].name
-    assert hand_in.doubts[0].startswith(
+    assert hand_in.doubts[0].text.startswith(
         f"several versions: graded {files[1].name}, not {files[0].name} (rule"
     )
 
@@ -92,7 +92,7 @@ def test_among_versions_the_fullest_then_the_newest_then_the_last_by_name_wins(f
 def test_the_solution_is_found_with_a_doubt(files, doubt):
     hand_in = pick(files)
     assert hand_in.cells[1].source == "x = 1"
-    assert doubt in " ".join(hand_in.doubts)
+    assert doubt in " ".join(map(str, hand_in.doubts))
 
 
 def test_a_scratch_notebook_does_not_beat_a_sheet_with_an_open_task():

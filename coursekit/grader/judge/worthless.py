@@ -1,0 +1,76 @@
+"""Recognises a function that is no attempt: it is constant, hard-coded or hands back its input."""
+
+import ast
+from collections.abc import Sequence
+from contextlib import suppress
+
+from coursekit.sheets.code.statements import Statement
+from coursekit.sheets.edits.source import is_docstring
+from coursekit.sheets.model.catalogue import Catalogue
+from evalkit.selfcheck.observe import Behaviour, alike, canonical
+
+LOOPS = (ast.For, ast.While, ast.comprehension)
+WORK = (*LOOPS, ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr)
+FEWEST_INPUTS = 3
+
+
+def idle_behaviour(catalogue: Catalogue, seen: Sequence[Behaviour]) -> str:
+    """Return the name of the mistake if the results do not follow from the input, or only repeat it."""
+    # The visible test's inputs are the ones that a hard-coded answer knows.
+    numbers = [n for n in range(len(seen)) if n not in catalogue.edges and n not in catalogue.visible]
+    if len(numbers) < FEWEST_INPUTS or not catalogue.failing(seen):
+        return ""
+    if all(seen[n].kind == "nothing" for n in numbers):
+        return "no-return"
+    if not all(seen[n].results and seen[n].results[0] is not None for n in numbers):
+        return ""
+    results = [canonical(seen[n].results[0]) for n in numbers]
+    if all(alike(result, results[0]) for result in results):
+        return "constant"
+    arguments = (map(canonical, catalogue.inputs[n]) for n in numbers)
+    if all(any(alike(result, arg) for arg in args) for result, args in zip(results, arguments, strict=True)):
+        return "returns-input"
+    return ""
+
+
+def computes_nothing(definitions: Sequence[Statement]) -> bool:
+    """Return whether the code at most chooses between literals and its own arguments."""
+    for node in _nodes(definitions):
+        if isinstance(node, WORK) and not is_docstring(node):
+            return False
+        is_computed = isinstance(node, ast.Return) and not isinstance(node.value, ast.Name)
+        if is_computed and any(isinstance(part, ast.Name) and part.id != "np" for part in ast.walk(node)):
+            return False
+    return all(statement.node for statement in definitions)
+
+
+def has_loop(definitions: Sequence[Statement]) -> bool:
+    """Code with a loop is a real attempt, in which a single wrong line can make every result the same."""
+    return any(isinstance(node, LOOPS) for node in _nodes(definitions))
+
+
+def ignores_most_arguments(definitions: Sequence[Statement], function: str) -> bool:
+    for statement in definitions:
+        if isinstance(statement.node, ast.FunctionDef) and statement.node.name == function:
+            parameters = {argument.arg for argument in statement.node.args.args}
+            read = {node.id for node in ast.walk(statement.node) if isinstance(node, ast.Name)}
+            return len(parameters - read) > len(parameters) / 2
+    return False
+
+
+def holds_a_visible_result(definitions: Sequence[Statement], catalogue: Catalogue) -> bool:
+    """Return whether the code holds an unusual number that a visible test expects."""
+    constants = set()
+    for node in _nodes(definitions):
+        match node:
+            case ast.Constant(value=float(number)):
+                constants.add(round(number, 4))
+            case ast.BinOp(ast.Constant(value=int(above)), ast.Div(), ast.Constant(value=int(below))):
+                with suppress(ArithmeticError):
+                    constants.add(round(above / below, 4))
+    unusual = (number for number in catalogue.visible_numbers if round(number * 200, 6) % 1)
+    return any(round(number, 4) in constants for number in unusual)
+
+
+def _nodes(definitions: Sequence[Statement]) -> list[ast.AST]:
+    return [node for statement in definitions if statement.node for node in ast.walk(statement.node)]
