@@ -26,6 +26,7 @@ EXTENSIONS = [
     "coursekit.book.trainer.page",
     "coursekit.book.search",
     "coursekit.book.downloads",
+    "coursekit.book.hosting",
 ]
 
 

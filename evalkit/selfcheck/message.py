@@ -1,6 +1,7 @@
 """The German text under a failed test."""
 
 import os
+import sys
 import textwrap
 import traceback
 from collections.abc import Iterator
@@ -13,7 +14,8 @@ from evalkit.selfcheck.diagnosis import Diagnosis, Example
 from evalkit.selfcheck.recorded import Sheet, Task
 
 MAX_LINES = 15
-WIDTHS = (80, 110, 10_000)  # the first fits a tablet
+UNWRAPPED = 10_000
+WIDTHS = (80, 110, UNWRAPPED)  # the first fits a tablet
 MAX_QUOTED = 240  # characters
 BOLD, PLAIN = "\x1b[1m", "\x1b[0m"
 OVERFLOW = (
@@ -38,7 +40,8 @@ def explanation(
         sheet, task, diagnosis = about
         reasons = reasons or ([("Hinweis:", task.hint)] if task.hint and not example.error else [])
         reasons += _reading(sheet, task, diagnosis)
-    for width in WIDTHS:
+    # The sheet's page in the browser wraps lines itself, to the width of the screen.
+    for width in [UNWRAPPED] if sys.platform == "emscripten" else WIDTHS:
         lines = [line for paragraph in paragraphs + reasons for line in _lines(*paragraph, width)]
         if len(lines) <= MAX_LINES:
             break

@@ -1,4 +1,4 @@
-"""A sheet's last cell: how far she is, and what to hand in."""
+"""A sheet's last cell: how far the student is, and what to hand in."""
 
 import sys
 from collections.abc import Iterator
@@ -7,11 +7,16 @@ from typing import Any
 from evalkit.german import number
 from evalkit.selfcheck.diagnosis import SLOWER
 from evalkit.selfcheck.message import library_note
-from evalkit.selfcheck.notebook import is_missing, is_unread, is_untouched, running_shell, sheet_named
+from evalkit.selfcheck.notebook import is_unread, is_untouched, running_shell, sheet_named
 from evalkit.selfcheck.recorded import Sheet, Task
 from evalkit.selfcheck.watch import watching
 
 DONE, WRONG, OPEN = "✓", "✗", "○"
+NOT_RUN = "noch nicht ausgeführt"
+RUN_FIRST = (
+    "Manche Zellen sind noch nicht gelaufen, oder ein vorgegebener Name fehlt.\n"
+    "Führen Sie alle Zellen aus, und sehen Sie nach, ob eine mit einem Fehler anhält.\n"
+)
 
 
 def progress(sheet: str) -> None:
@@ -21,11 +26,13 @@ def progress(sheet: str) -> None:
 
 
 def overview(sheet: Sheet, namespace: dict[str, Any]) -> Iterator[str]:
-    names = dict(namespace)  # the tests' own variables stay out of her way
+    names = dict(namespace)  # the tests' own variables stay out of the notebook
     states = [(task, *_state(sheet, task, namespace, names)) for task in sheet.tasks]
     for task, mark, text in states:
         yield f"{mark} {task.title}: {text}"
     yield ""
+    if any(text == NOT_RUN for _, _, text in states):
+        yield RUN_FIRST
     done = [task for task, mark, _ in states if mark == DONE]
     tested = sum(bool(task.test) for task in sheet.tasks)
     if sheet.is_practice:
@@ -50,8 +57,10 @@ def _state(sheet: Sheet, task: Task, namespace: dict[str, Any], names: dict[str,
         with watching(namespace, (SLOWER + 1) * sheet.seconds) as watch:
             exec(running_shell().transform_cell(task.test), names)
     except Exception as error:
-        if is_untouched(error) or is_missing(error, task):
+        if is_untouched(error):
             return OPEN, "noch nicht bearbeitet"
+        if isinstance(error, NameError) and _has_not_run(error, sheet, task, namespace):
+            return OPEN, NOT_RUN
         return WRONG, "stimmt noch nicht"
     if watch.ran_out:
         return WRONG, "dauert zu lange"
@@ -63,6 +72,12 @@ def _state(sheet: Sheet, task: Task, namespace: dict[str, Any], names: dict[str,
         DONE,
         "Format stimmt, der Wert wird nach der Abgabe geprüft" if task.is_value else "Tests bestanden",
     )
+
+
+def _has_not_run(error: NameError, sheet: Sheet, task: Task, namespace: dict[str, Any]) -> bool:
+    """Return whether an answer that the test needs is missing. Even an untouched cell defines its own."""
+    answers = {each.answer for each in sheet.tasks}
+    return error.name in answers or bool(task.answer and task.answer not in namespace)
 
 
 def _points(tasks: list[Task]) -> str:

@@ -169,6 +169,25 @@ def test_the_last_cell_tests_the_answers_as_they_are_now(student):
     assert "nur die Datei blatt1.ipynb ab" in text
 
 
+def test_the_last_cell_does_not_call_an_answer_that_has_not_run_untouched(student):
+    student.run(f"{COUNTS}return tp / (tp + fn) if tp else 0.0")
+    student.run("del count_outcomes, reported_precision")
+    text = student.cell("progress").text
+    assert "○ Aufgabe 1: Die vier Ausgänge zählen: noch nicht ausgeführt" in text
+    assert "○ Aufgabe 2: Recall: noch nicht ausgeführt" in text
+    assert "Führen Sie alle Zellen aus" in text
+    assert "noch nicht bearbeitet" not in text
+
+
+def test_in_the_browser_the_page_alone_wraps_the_help(student, monkeypatch):
+    wrapped = student.answer("recall", PRECISION)
+    monkeypatch.setattr(sys, "platform", "emscripten")
+    unwrapped = student.cell("recall")
+    assert unwrapped.text == wrapped.text
+    assert any(line.startswith("Der Recall") and line.endswith(".") for line in unwrapped.shown.split("\n"))
+    assert unwrapped.shown.count("\n") < wrapped.shown.count("\n")
+
+
 def test_the_browser_links_to_the_section_and_names_its_button(student, monkeypatch):
     monkeypatch.setenv("EVALKIT_BOOK", "https://example.org/kurs/")
     link = "https://example.org/kurs/chapters/04-recall-precision-accuracy.html#recall"

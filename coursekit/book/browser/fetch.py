@@ -8,8 +8,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-PYODIDE = "pyodide@314.0.7"
-PYODIDE_SHA256 = "66b7949e5a0cba2250b586d7e368bf12fb482800748d182c4618254b685ffaa0"
+# By name: the version, and the package's SHA-256.
+NPM_PINS = {
+    "pyodide": ("314.0.7", "66b7949e5a0cba2250b586d7e368bf12fb482800748d182c4618254b685ffaa0"),
+    "xz-decompress": ("0.2.3", "b590b7ea774bd82e812d74c572d6c9fcd4abef4da752c974e8d335439f63e69c"),
+}
 WHEELS = Path(__file__).with_name("wheels.txt")
 WHEELS_FOR = ["--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14", "--only-binary=:all:"]
 PATIENCE = 600  # seconds for one command
@@ -19,12 +22,13 @@ class Unavailable(Exception):
     """Why this machine cannot make the runtime now, in one line."""
 
 
-def fetch_pyodide(folder: Path) -> Path:
+def fetch_from_npm(name: str, folder: Path) -> Path:
+    version, sha256 = NPM_PINS[name]
     options = ["--ignore-scripts", "--fetch-retries=0", "--no-update-notifier", "--loglevel=error"]
-    run("npm", [program("npm"), "pack", PYODIDE, *options], folder)
-    package = folder / f"{PYODIDE.replace('@', '-')}.tgz"
-    if not package.is_file() or hashlib.sha256(package.read_bytes()).hexdigest() != PYODIDE_SHA256:
-        raise Unavailable(f"what npm delivered as {PYODIDE} is not the pinned file")
+    run("npm", [program("npm"), "pack", f"{name}@{version}", *options], folder)
+    package = folder / f"{name}-{version}.tgz"
+    if not package.is_file() or hashlib.sha256(package.read_bytes()).hexdigest() != sha256:
+        raise Unavailable(f"what npm delivered as {name}@{version} is not the pinned file")
     return package
 
 
@@ -43,7 +47,7 @@ def program(name: str) -> str:
 
 
 def run(name: str, command: list[str], folder: Path) -> None:
-    environment = os.environ | {"PIP_CONSTRAINT": os.devnull}  # hers are for this machine's Python
+    environment = os.environ | {"PIP_CONSTRAINT": os.devnull}  # the lecturer's are for this machine's Python
     try:
         done = subprocess.run(
             command,

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from coursekit.book.archive import write_zip
+from coursekit.book.archive import NAME, write_zip
 from coursekit.book.browser.runtime import Runtime
 from coursekit.book.stored import EVALKIT
 from coursekit.course.contents import read_contents
@@ -19,7 +19,8 @@ from coursekit.sheets.release import students_files
 PAGE = Path(__file__).parents[1] / "static" / "browser"
 MORE_GERMAN = Path(__file__).with_name("german.txt")
 SHEET_LIST = "chapters/uebungen"
-PYTHON = {"wasm": "pyodide.asm.wasm", "library": "library.zip", "numpy": "numpy.zip"}
+PYTHON = {"wasm": "pyodide.asm.wasm.xz", "library": "library.zip.xz", "numpy": "numpy.zip.xz"}
+LARGE = 2e6  # bytes; such a data file is fetched only when Python opens it
 
 
 def write_folder(folder: Path, course: Course, runtime: Runtime, titles: Mapping[str, str]) -> None:
@@ -38,10 +39,22 @@ def write_folder(folder: Path, course: Course, runtime: Runtime, titles: Mapping
         "runtime": f"{version}/",
         "kernel": runtime.kernel,
         "python": python | {"evalkit": _entry(folder, "evalkit.zip")},
-        "data": _copy(files_in(EVALKIT / "data"), EVALKIT.parent, folder, "files"),
+        "data": _provide_data(folder),
         "sheets": [_copy_sheet(course, name, folder) | {"title": title} for name, title in titles.items()],
     }
     (folder / "sheets.json").write_text(json.dumps(listing, indent=1))
+
+
+def _provide_data(folder: Path) -> list[dict[str, Any]]:
+    """List evalkit's data. The page takes large arrays from the students' ZIP, which holds them unpacked."""
+    paths = files_in(EVALKIT / "data")
+    large = [path for path in paths if path.suffix == ".npz" and path.stat().st_size >= LARGE]
+    entries = _copy([path for path in paths if path not in large], EVALKIT.parent, folder, "files")
+    for path in large:
+        name = path.relative_to(EVALKIT.parent).as_posix()
+        place = {"url": f"../{NAME}.zip", "member": f"{NAME}/{name}"}
+        entries.append({"name": name, "size": path.stat().st_size, "large": True} | place)
+    return entries
 
 
 def _copy_sheet(course: Course, name: str, folder: Path) -> dict[str, Any]:
@@ -63,7 +76,8 @@ def _copy(paths: list[Path], root: Path, folder: Path, place: str) -> list[dict[
 def _entry(folder: Path, name: str) -> dict[str, Any]:
     """The address changes with the content, so that a browser's cache never holds a stale file."""
     content = (folder / name).read_bytes()
-    return {"url": f"{quote(name)}?v={hashlib.sha256(content).hexdigest()[:12]}", "size": len(content)}
+    url = f"{quote(name)}?v={hashlib.sha256(content).hexdigest()[:12]}"
+    return {"url": url, "size": len(content), "large": len(content) >= LARGE}
 
 
 def _write_translation(folder: Path, runtime: Runtime) -> None:

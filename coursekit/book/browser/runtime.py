@@ -3,18 +3,20 @@
 import hashlib
 import io
 import json
+import lzma
 import re
 import shutil
 import tarfile
 import tempfile
 import zipfile
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from coursekit.book.browser.fetch import WHEELS, Unavailable, fetch_pyodide, fetch_wheels, program, run
+from coursekit.book.browser.fetch import WHEELS, Unavailable, fetch_from_npm, fetch_wheels, program, run
 from coursekit.files import files_in
 
 HERE = Path(__file__).parent
@@ -22,11 +24,15 @@ INSIDE = HERE / "inside"  # what runs in Pyodide
 RECIPE = [HERE / "fetch.py", HERE / "runtime.py", WHEELS, *files_in(INSIDE)]
 
 # Of each package: which of its files the site serves, and under what name.
-EDITOR = {r"package/(build/(?!(?:lab|tree|edit|repl|consoles)/).*)(?<!\.map)": r"\1"}
+EDITOR = {
+    r"package/(build/(?!(?:lab|tree|edit|repl|consoles)/|fa-.*\.(?:eot|svg|ttf|woff)$).*)(?<!\.map)": r"\1"
+}
 KERNEL = {r".*/labextensions/(.*/static/[^/]*)(?<!\.map)": r"extensions/\1"}
-PYODIDE = {r"package/(pyodide(?:\.asm)?)\.mjs": r"\1.js", r"package/(pyodide\.asm\.wasm)": r"\1"}
+PYODIDE = {r"package/(pyodide(?:\.asm)?)\.mjs": r"\1.js"}
+UNPACKER = {r"package/dist/package/(xz-decompress\.js)": r"\1"}
 GERMAN = {r".*/LC_MESSAGES/(jupyterlab|notebook)\.json": r"\1"}
-NOT_RUN = re.compile(r"/(tests|f2py|include)/|\.(pyi|pxd|a)$")
+NOT_RUN = re.compile(r"/(tests|f2py|include)/|\.(pyi|pxd|a)$|\.dist-info/RECORD$")
+OTHER_LANGUAGES = re.compile(r"pygments/lexers/(?!(__init__|_mapping|python)\.py)")
 
 Files = dict[str, bytes]
 
@@ -73,7 +79,8 @@ def provide_runtime() -> Runtime:
 
 def _assemble(scratch: Path) -> Path:
     node = program("node")
-    pyodide = _untarred(fetch_pyodide(scratch).read_bytes())
+    pyodide = _untarred(fetch_from_npm("pyodide", scratch).read_bytes())
+    unpacker = _untarred(fetch_from_npm("xz-decompress", scratch).read_bytes())
     wheels = {path.name.partition("-")[0]: _unzipped(path.read_bytes()) for path in fetch_wheels(scratch)}
     editor = _untarred(_only(wheels.pop("jupyterlite_core"), r".*\.tgz"))
     kernel = wheels.pop("jupyterlite_pyodide_kernel")
@@ -84,18 +91,22 @@ def _assemble(scratch: Path) -> Path:
     library = _unzipped(pyodide["package/python_stdlib.zip"])
     for wheel in [*wheels.values(), _unzipped(_only(kernel, r".*/pyodide_kernel-.*\.whl"))]:
         library |= wheel
-    library["browser_startup.py"] = (INSIDE / "browser_startup.py").read_bytes()
+    library |= {path.name: path.read_bytes() for path in INSIDE.glob("browser_*.py")}
 
     runtime = Runtime(scratch / "runtime")
     served = dict([*_chosen(editor, EDITOR), *_chosen(kernel, KERNEL), *_chosen(pyodide, PYODIDE)])
+    served.update(_chosen(unpacker, UNPACKER))
     served["build/schemas/all_federated.json"] = b"[]"
     lock = json.loads(pyodide["package/pyodide-lock.json"]) | {"packages": {}}
     served["pyodide-lock.json"] = json.dumps(lock).encode()
     _write(runtime.served, served)
     _write(scratch, {"library.zip": _zipped(library), "numpy.zip": _zipped(numpy)})
     _precompile(node, scratch, pyodide)
-    for name in ["library.zip", "numpy.zip"]:
-        shutil.move(scratch / name, runtime.served)
+    large = {name: _for_xz(scratch / name) for name in ["library.zip", "numpy.zip"]}
+    large["pyodide.asm.wasm"] = pyodide["package/pyodide.asm.wasm"]
+    with ThreadPoolExecutor() as pool:
+        packed = pool.map(_packed, large.values())
+        _write(runtime.served, {f"{name}.xz": data for name, data in zip(large, packed, strict=True)})
     shutil.move(scratch / "modules.json", runtime.folder)
     runtime.translation.write_text(json.dumps({name: json.loads(text) for name, text in german.items()}))
     return runtime.folder
@@ -107,6 +118,18 @@ def _precompile(node: str, scratch: Path, pyodide: Files) -> None:
     for name in ["precompile.mjs", "precompile.py"]:
         shutil.copy(INSIDE / name, scratch)
     run("node", [node, "precompile.mjs"], scratch)
+
+
+def _for_xz(archive: Path) -> bytes:
+    """Return the ZIP with each module's bytecode next to its source, so that xz stores their texts once."""
+    files = _unzipped(archive.read_bytes())
+    names = sorted(files, key=lambda name: name.replace("__pycache__/", ""))
+    return _zipped({name: files[name] for name in names if not OTHER_LANGUAGES.match(name)})
+
+
+def _packed(data: bytes) -> bytes:
+    """Compress with xz, which takes a third less room than a ZIP's own method."""
+    return lzma.compress(data, check=lzma.CHECK_CRC32)
 
 
 def _chosen(files: Files, names: Mapping[str, str]) -> Iterator[tuple[str, bytes]]:
@@ -133,7 +156,7 @@ def _unzipped(data: bytes) -> Files:
 
 def _zipped(files: Files) -> bytes:
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in files.items():
             archive.writestr(name, content)
     return buffer.getvalue()

@@ -23,8 +23,9 @@ def course(tmp_path_factory):
     link = "# Probe <b>\n\n[Nachlesen](../../chapters/start.ipynb#Größe-%281%29-der-Matrix)"
     write_notebook(root / "exercises/probe/probe.ipynb", link, code("x = 1"))
     write_notebook(root / "exercises/tabellen/tabellen.ipynb", "# Tabellen", code("import pandas"))
-    (root / "exercises/blatt1/daten").mkdir()
-    (root / "exercises/blatt1/daten/größe #1.txt").write_text("erste Fassung")
+    for top in ["solutions", "exercises"]:
+        (root / top / "blatt1/daten").mkdir()
+        (root / top / "blatt1/daten/größe #1.txt").write_text("erste Fassung")
     (root / "chapters").mkdir()
     (root / "chapters/start.md").write_text(START, encoding="utf-8")
     (root / "chapters/uebungen.md").write_text("# Übungsblätter\n\n```{sheet-list}\n```\n", encoding="utf-8")
@@ -32,6 +33,7 @@ def course(tmp_path_factory):
     (root / "_toc.yml").write_text(yaml.dump(toc))
     config = yaml.safe_load((ROOT / "_config.yml").read_bytes())
     config["course"] |= {"published": ["blatt1", "probe", "tabellen"], "practice": ["probe"]}
+    config["course"]["files"] = ["solutions/blatt1/daten"]
     (root / "_config.yml").write_text(yaml.dump(config))
     statements = "from coursekit.book.build import build; build(course)"
     done = run_python(statements, root, env=os.environ | {"COURSE_BROWSER": "on"})

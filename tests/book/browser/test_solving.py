@@ -8,7 +8,7 @@ from tests.book.browser.student import cell_with, download, press, run_new_cell,
 from tests.coursekit.grading import grade
 
 BESIDE = "print(open('daten/größe #1.txt').read().upper())"
-OVERFLOWING = "import numpy\ncount = numpy.ones(50_000, bool).sum()\ncount * count"
+OVERFLOWING = "import numpy\ncount = numpy.int32(2_000_000_000)\ncount + count"
 STUBBORN = "while True:\n    try:\n        while True: pass\n    except: pass"
 
 
@@ -63,7 +63,7 @@ def test_a_sheet_is_solved_from_the_click_to_the_graded_download(student, course
     assert notebook.cells[-1].source == "# der letzte Tastendruck"
     assert notebook.metadata.kernelspec == published.metadata.kernelspec
     assert [o for cell in notebook.cells for o in cell.get("outputs", []) if o.output_type == "error"] == []
-    assert [url for url in requests if "mnist.npz" in url] == []
+    assert [url for url in requests if "modelle-bewerten.zip" in url] == []
     file.save_as(tmp_path / "in/ada/blatt1.ipynb")
     results = grade(course, source=tmp_path / "in", out=tmp_path / "out")
     assert results.scores("ada") == {task.name: task.points for task in sheet.tasks}

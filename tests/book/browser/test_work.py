@@ -1,4 +1,4 @@
-"""Her work is not lost: to a closed tab, a second tab, a file, a correction or a blocked storage."""
+"""No work is lost: to a closed tab, a second tab, a file, a correction, or a closed or blocked storage."""
 
 import json
 from pathlib import Path
@@ -14,6 +14,43 @@ BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage", "indexe
     if (!location.pathname.includes("/browser/")) break
     Object.defineProperty(window, name, { get() { throw new DOMException("blocked", "SecurityError") } })
 }"""
+WATCH_STORAGE = """
+    const open = IDBFactory.prototype.open;
+    IDBFactory.prototype.open = function (...names) {
+        if (window.isAway) throw new DOMException("lost", "UnknownError");
+        const request = open.apply(this, names);
+        request.addEventListener("success", () => { window.connection = request.result });
+        return request;
+    };
+    if (navigator.storage) navigator.storage.persist = async () => { window.wasAskedToKeep = true };
+"""
+
+
+def test_it_is_saved_again_after_the_browser_has_closed_the_connection(student):
+    student.do_without_python()
+    student.context.add_init_script(WATCH_STORAGE)
+    page = student.open("probe")
+    sees(page, "Gespeichert.")
+    assert not page.evaluate("window.wasAskedToKeep")
+    page.evaluate("connection.close()")  # without an event, as in Safari
+    write(cell_with(page, "x = 1"), "x = 2")
+    page.wait_for_function("window.wasAskedToKeep")  # which follows the first change that is saved
+    assert page.locator("#notice-storage").count() == 0
+
+    page.evaluate("connection.close(); window.isAway = true")
+    write(cell_with(page, "x = 2"), "x = 3")
+    sees(page, "Nicht gespeichert!")
+    page.evaluate("window.isAway = false")
+    page.locator("#notice-storage").wait_for(state="detached")  # with no further change
+
+    page.evaluate("window.deleted = connection; indexedDB.deleteDatabase(connection.name); 0")
+    page.wait_for_function("connection !== deleted")
+    assert "x = 3" in downloaded_text(page, "Herunterladen")
+    page.add_init_script("window.isAway = true")
+    page.reload()
+    sees(page, "Nicht gespeichert!")
+    page.evaluate("window.isAway = false")
+    sees(page, "x = 3")
 
 
 def test_it_outlives_a_closed_tab_and_belongs_to_one_tab_and_one_course(student):

@@ -1,11 +1,13 @@
 """Imported in the browser before the first cell: fits JupyterLite's kernel to a page without a server."""
 
+import functools
+import importlib
 import sys
 import warnings
 from types import ModuleType
 from typing import Any, NoReturn
 
-import numpy  # noqa: F401 (while she still reads the first lines)
+import browser_integers  # and with it NumPy, while the student still reads the first lines
 import pyodide_kernel
 
 NO_INPUT = "Im Browser gibt es kein input(). Schreiben Sie den Wert direkt in die Zelle."
@@ -39,9 +41,20 @@ def explain_error(result: Any) -> None:
 
 
 def explain_overflow(message: Warning | str, *place: Any, **named: Any) -> str:
-    """The grader's integers have 64 bits, so it would not see what misled her here."""
+    """The grader's integers have 64 bits, so it would not see what misled the student here."""
     note = OVERFLOW if "overflow encountered in scalar" in str(message) else ""
     return format_warning(message, *place, **named) + note
+
+
+def cache_in_python() -> None:
+    """Give `lru_cache` its Python version, under which endless recursion ends in a `RecursionError`.
+
+    The C version uses up the browser's stack before Python's limit is reached, and that kills Python.
+    """
+    usual = {name: sys.modules.pop(name) for name in ["functools", "_functools"]}
+    sys.modules["_functools"] = ModuleType("_functools")  # functools falls back on Python for what it lacks
+    vars(functools)["_lru_cache_wrapper"] = vars(importlib.import_module("functools"))["_lru_cache_wrapper"]
+    sys.modules.update(usual)
 
 
 async def in_place_of_pip(_arguments: list[str]) -> str:
@@ -56,4 +69,6 @@ sys.modules.update(dict.fromkeys(["piplite", "piplite.piplite", "piplite.cli"], 
 shell.events.register("pre_run_cell", lambda _cell: setattr(shell, "input", refuse_input))
 shell.events.register("post_run_cell", explain_error)
 vars(warnings)["formatwarning"] = explain_overflow
+browser_integers.install(shell)
+cache_in_python()
 shell.Completer.use_jedi = False  # it is not shipped

@@ -19,7 +19,7 @@ USUAL = ["browser_startup", "numpy.random", "numpy.ma", "numpy.typing", "fractio
 
 
 def add_bytecode(name: str, root: str, beside_its_source: bool) -> None:
-    with zipfile.ZipFile(SCRATCH / name, "a", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(SCRATCH / name, "a") as archive:
         for entry in archive.namelist():
             if entry.endswith(".py") and {f"{root}/{entry}", f"{root}/{entry}c"} & loaded:
                 source = Path(tempfile.gettempdir(), "source.py")

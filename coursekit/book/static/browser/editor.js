@@ -22,7 +22,7 @@ export async function openEditor(sheet, notebook) {
   const options = { path, factory: "Notebook", kernel: { name: "python" }, options: { ref: "_noref" } };
   const panel = await app.commands.execute("docmanager:open", options);
   await panel.context.ready;
-  await panel.sessionContext.ready; // a cell that she runs from now on waits for Python
+  await panel.sessionContext.ready; // a cell that is run from now on waits for Python
   app.shell.collapseTop();
   new ResizeObserver(() => app.shell.update()).observe(app.shell.node);
   panel.node.addEventListener("click", openBookInNewTab, { capture: true });

@@ -2,7 +2,6 @@
 import { address, fetchAll } from "./site.js";
 import { notice, showProgress, showPython } from "./view.js";
 
-const LARGE = 2e6; // bytes; such a file is fetched only when Python opens it
 const SUSPICIOUS = 10; // seconds in one cell
 const GRACE = 4; // seconds for an interrupt
 const RESTARTED =
@@ -12,6 +11,7 @@ const RESTARTED =
 let worker; // that of the present kernel
 let fuse; // see python.js
 let hasFailed = false;
+let onCrash = () => {};
 
 /** Starts Python now. JupyterLite gets that worker when it asks for one, and a new one at each restart. */
 export function startPython(sheet) {
@@ -21,7 +21,10 @@ export function startPython(sheet) {
   const BrowserWorker = Worker;
   const newWorker = () => {
     const made = new BrowserWorker(address("python.js"), { type: "module" });
-    made.addEventListener("message", ({ data }) => data.failure && failed(data.failure));
+    made.addEventListener("message", ({ data }) => {
+      if (data.failure) failed(data.failure);
+      if (data.hasCrashed && made === worker) onCrash();
+    });
     made.addEventListener("error", (event) => event.message || failed("python.js did not load"));
     files.then((files) => made.postMessage({ files }), failed);
     return made;
@@ -40,10 +43,12 @@ export function startPython(sheet) {
 
 async function fetchFiles(sheet) {
   const { wasm, library, numpy, evalkit } = sheet.python;
-  const small = [...sheet.data, ...sheet.files].filter((file) => file.size < LARGE);
+  const small = [...sheet.data, ...sheet.files].filter((file) => !file.large);
   const wanted = [wasm, library, numpy, evalkit, ...small];
   const blobs = await fetchAll(wanted, showProgress);
   showProgress(null);
+  const packed = [wasm, library, numpy];
+  blobs.splice(0, packed.length, ...(await unpack(sheet, blobs.slice(0, packed.length))));
   const urlOf = (file) => {
     const blob = blobs[wanted.indexOf(file)];
     const type = file === wasm ? "application/wasm" : ""; // which not every server knows
@@ -61,6 +66,16 @@ async function fetchFiles(sheet) {
   };
 }
 
+/** The contents of xz files. A worker does it, since this thread is busy with the editor. */
+function unpack(sheet, blobs) {
+  const unpacker = new Worker(address("unpack.js"));
+  unpacker.postMessage({ script: address(`${sheet.runtime}xz-decompress.js`), blobs });
+  return new Promise((resolve, reject) => {
+    unpacker.onmessage = ({ data }) => resolve(data);
+    unpacker.onerror = reject;
+  }).finally(() => unpacker.terminate());
+}
+
 function failed(error) {
   console.error(error);
   hasFailed = true;
@@ -69,8 +84,12 @@ function failed(error) {
   notice("python", text, { "Seite neu laden": () => location.reload() });
 }
 
-/** Shows the kernel's state in the bar, and makes every "interrupt" work. */
-export function watchKernel(context) {
+/** Shows the kernel's state in the bar, makes every "interrupt" work, and restarts Python after a crash. */
+export function watchKernel(context, tellCrash) {
+  onCrash = () => {
+    tellCrash();
+    context.restartKernel();
+  };
   let isStarting = true;
   let busySince = null;
   const show = () => {
@@ -81,7 +100,7 @@ export function watchKernel(context) {
     busySince = status === "busy" ? (busySince ?? Date.now()) : null;
     const isLong = busySince && Date.now() - busySince > SUSPICIOUS * 1000;
     if (isStarting) showPython("starting", "Python startet …");
-    else if (isLong) showPython("busy", "Python rechnet lange. Eine Endlosschleife beenden Sie mit „Anhalten“.");
+    else if (isLong) showPython("long", "Python rechnet lange. Eine Endlosschleife beenden Sie mit „Anhalten“.");
     else if (busySince) showPython("busy", "Python rechnet …");
     else showPython("ready", "Python ist bereit");
   };

@@ -1,14 +1,17 @@
 // The page of one sheet, `index.html?blatt=NAME`: what happens when it opens, and what its buttons do.
 import { Desk } from "./desk.js";
 import { markCells, openEditor } from "./editor.js";
+import { watchFailures } from "./failures.js";
 import { startPython, watchKernel } from "./kernel.js";
-import { asFile, begin, carryOver, fromFile, isOutdated, isTouched, normalized, readTheSame } from "./notebooks.js";
+import { asFile, begin, carryOver, isOutdated, isTouched, normalized, readTheSame } from "./notebooks.js";
 import { fetchNotebook, fetchSheet, Refusal } from "./site.js";
 import { Store } from "./store.js";
+import { fromFile } from "./upload.js";
 import { ask, button, download, element, endNotice, notice, part, showEditor, showSheet } from "./view.js";
 
 const MAX_FILE_MB = 20;
 const KEPT = "Ihren bisherigen Stand finden Sie danach unter „Frühere Stände“.";
+const FOUND_MORE = "In diesem Browser liegt noch ein anderer Stand dieses Blatts. Er steht unter „Frühere Stände“.";
 
 const name = new URLSearchParams(location.search).get("blatt") ?? "";
 const store = new Store(name);
@@ -20,7 +23,7 @@ export async function start() {
   if (!name) return location.replace(part("back").href);
   const stored = await store.open(giveWay).catch(console.warn);
   if (stored && isTouched(stored)) {
-    // Even if the sheet is withdrawn or the editor does not start, she can reach her work.
+    // Even if the sheet is withdrawn or the editor does not start, the student can reach the work.
     Object.assign(part("rescue"), { hidden: false, onclick: () => save(stored) });
   }
   sheet = await fetchSheet(name);
@@ -29,8 +32,8 @@ export async function start() {
   published = normalized(await fetchNotebook(sheet));
   const work = stored && (isTouched(stored) || !isOutdated(stored, published)) ? stored : begin(published);
   const panel = await openEditor(sheet, work.notebook);
-  desk = new Desk(store, panel, work.base);
-  watchKernel(panel.sessionContext);
+  desk = new Desk(store, panel, work.base, offerFound);
+  watchKernel(panel.sessionContext, watchFailures(panel));
   part("download").onclick = handIn;
   part("upload").onclick = () => part("file").click();
   part("file").onchange = ({ target }) => upload(target.files[0]).finally(() => (target.value = ""));
@@ -38,7 +41,11 @@ export async function start() {
   document.addEventListener("visibilitychange", () => document.hidden || lookForCorrection());
   showEditor();
   announceCorrection();
+  if (store.hasFoundMore) announceFound();
 }
+
+const announceFound = () => notice("found", FOUND_MORE, { Ansehen: showEarlier });
+const offerFound = (work) => (isTouched(desk.work) ? announceFound() : replace(work, null));
 
 const save = (work) => download(sheet?.notebook ?? `${name}.ipynb`, asFile(work));
 
@@ -62,7 +69,7 @@ async function giveWay() {
   }
 }
 
-/** Whether the work was replaced. Where her present one cannot be set aside, she decides. */
+/** Whether the work was replaced. Where the present one cannot be set aside, the student decides. */
 async function replace(work, reason) {
   try {
     await desk.replace(work, reason);
@@ -81,7 +88,7 @@ async function upload(file) {
   if (!file) return;
   try {
     if (file.size > MAX_FILE_MB * 1e6) throw new Refusal(`Diese Datei ist größer als ${MAX_FILE_MB} MB.`);
-    const work = fromFile(await file.text(), published);
+    const work = fromFile(new Uint8Array(await file.arrayBuffer()), published);
     if (isTouched(desk.work) && !readTheSame(desk.work.notebook, work.notebook)) {
       const text = `Sie haben in diesem Browser schon an dem Blatt gearbeitet. ${KEPT}`;
       if ((await ask(`Mit „${file.name}“ weiterarbeiten?`, text, ["Datei öffnen", "Abbrechen"])) !== "Datei öffnen")

@@ -1,12 +1,11 @@
-// Pure functions on notebooks. Her work is `{ notebook, base }`: what she has, and the sheet that she began with.
-import { Refusal } from "./site.js";
+// Pure functions on notebooks. A student's work is `{ notebook, base }`: the present state, and the sheet it began as.
 
-const NO_NOTEBOOK = "Diese Datei ist kein Notebook. Wählen Sie eine Datei mit der Endung .ipynb.";
-
-const keyOf = (cell) => cell.metadata.nbgrader?.grade_id ?? cell.id;
-const isAnswer = (cell) => Boolean(cell.metadata.nbgrader?.solution);
-const isLocked = (cell) => cell.metadata.editable === false;
-const byKey = (notebook) => new Map([...notebook.cells].reverse().map((cell) => [keyOf(cell), cell]));
+export const gradeId = (cell) => cell.metadata.nbgrader?.grade_id;
+export const keyOf = (cell) => gradeId(cell) ?? cell.id;
+export const isAnswer = (cell) => Boolean(cell.metadata.nbgrader?.solution);
+export const isLocked = (cell) => cell.metadata.editable === false;
+export const byKey = (notebook) => new Map([...notebook.cells].reverse().map((cell) => [keyOf(cell), cell]));
+export const joined = (source) => [source].flat().join("").replace(/\r\n?/g, "\n");
 const wording = (notebook) => JSON.stringify(notebook.cells.map((cell) => [keyOf(cell), cell.source]));
 
 export const begin = (sheet) => ({ notebook: sheet, base: sheet });
@@ -18,8 +17,7 @@ export const readTheSame = (one, other) => wording(one) === wording(other);
 export function normalized(notebook) {
   const cells = notebook.cells.map((cell, index) => {
     const { trusted: _trusted, ...metadata } = cell.metadata ?? {};
-    const source = [cell.source].flat().join("").replaceAll("\r\n", "\n");
-    return { ...cell, id: cell.id ?? `zelle-${index}`, metadata, source };
+    return { ...cell, id: cell.id ?? `zelle-${index}`, metadata, source: joined(cell.source) };
   });
   return { ...notebook, metadata: notebook.metadata ?? {}, nbformat_minor: 5, cells };
 }
@@ -31,46 +29,14 @@ export function asFile({ notebook, base }) {
   return `${JSON.stringify({ ...normalized(notebook), metadata }, null, 1)}\n`;
 }
 
-/** Her work from a file's text, which must belong to this sheet, in this version or an earlier one. */
-export function fromFile(text, sheet) {
-  const notebook = parse(text);
-  const hers = byKey(notebook);
-  const answers = sheet.cells.filter(isAnswer);
-  const telling = answers.length ? answers : sheet.cells;
-  if (telling.filter((cell) => hers.has(keyOf(cell))).length * 2 < telling.length) {
-    throw new Refusal("Diese Datei gehört nicht zu diesem Blatt. Öffnen Sie zuerst das passende Blatt im Buch.");
-  }
-  // The sheet that she began with is not in the file. Its locked cells are, and they tell whether it was this one.
-  const cells = sheet.cells.flatMap((cell) => {
-    const her = hers.get(keyOf(cell));
-    if (isLocked(cell)) return her ?? [];
-    return her || !isAnswer(cell) ? cell : [];
-  });
-  const current = byKey(sheet);
-  cells.push(...[...hers.values()].filter((cell) => isLocked(cell) && !current.has(keyOf(cell))));
-  return { notebook, base: { ...sheet, cells } };
-}
-
-function parse(text) {
-  try {
-    const notebook = JSON.parse(text);
-    const isCell = (cell) => (cell.cell_type === "code" ? Array.isArray(cell.outputs) : isText(cell));
-    const isText = (cell) => ["markdown", "raw"].includes(cell.cell_type);
-    if (notebook.nbformat === 4 && notebook.cells.every(isCell)) return normalized(notebook);
-  } catch {
-    // refused below
-  }
-  throw new Refusal(NO_NOTEBOOK);
-}
-
-/** The corrected sheet with all that she wrote, and the ids of the cells that the correction changed. */
+/** The corrected sheet with all that the student wrote, and the ids of the cells that the correction changed. */
 export function carryOver({ notebook, base }, sheet) {
-  const [before, now, hers] = [base, sheet, notebook].map(byKey);
+  const [before, now, own] = [base, sheet, notebook].map(byKey);
   const answers = new Map();
   const ownAfter = new Map();
   let place = null;
   for (const cell of notebook.cells) {
-    const key = hers.get(keyOf(cell)) === cell ? keyOf(cell) : null; // a copy of a cell is one of her own
+    const key = own.get(keyOf(cell)) === cell ? keyOf(cell) : null; // a copy of a cell is one of the student's own
     if (now.has(key)) place = key;
     if (before.get(key)?.source === cell.source) continue;
     if (now.has(key) && isAnswer(now.get(key))) answers.set(key, cell);
@@ -93,7 +59,7 @@ export function carryOver({ notebook, base }, sheet) {
   };
 }
 
-const newId = () => `eigene-${Math.random().toString(36).slice(2, 12)}`;
+export const newId = () => `eigene-${Math.random().toString(36).slice(2, 12)}`;
 const asOwn = (cell) => ({ ...cell, id: newId(), metadata: {} });
 
 function newTemplate(cell) {

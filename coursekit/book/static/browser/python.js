@@ -4,6 +4,7 @@ import { beginCell, flush, limitOutput } from "./output.js";
 
 const HOME = "/home/pyodide";
 const SIGINT = 2;
+const ZIP_HEADER = 0x04034b50; // before each file
 const LOOK_EVERY = 250; // milliseconds
 
 let begin;
@@ -16,6 +17,15 @@ started.catch((error) => postMessage({ failure: String(error) }));
 export const loadPyodide = () => started;
 
 limitOutput();
+
+// After a fatal error the cell gets no reply, and would seem to run for ever.
+for (const type of ["error", "unhandledrejection"]) {
+  addEventListener(type, (event) => {
+    if (!(event.error ?? event.reason)?.pyodide_fatal_error) return;
+    event.preventDefault();
+    postMessage({ hasCrashed: true });
+  });
+}
 
 let fuse = null; // the address of a blob, which the page revokes to interrupt
 let held = null; // what JupyterLite sends before its script has loaded
@@ -90,7 +100,7 @@ function isIntact(url) {
 }
 
 /** Makes a file that is fetched when Python first opens it. Most sheets never open MNIST's 11 MB. */
-function provide({ FS, PATH, ERRNO_CODES }, path, { url, size }) {
+function provide({ FS, PATH, ERRNO_CODES }, path, { url, size, member }) {
   FS.mkdirTree(PATH.dirname(path));
   const node = FS.create(path, 0o666);
   const usual = node.stream_ops;
@@ -99,7 +109,8 @@ function provide({ FS, PATH, ERRNO_CODES }, path, { url, size }) {
     ...usual,
     open(stream) {
       try {
-        if (node.usedBytes) node.contents = read(url); // unless she overwrites it
+        const isOverwritten = node.usedBytes === 0;
+        if (!isOverwritten) node.contents = member ? storedMember(read(url), member) : read(url);
       } catch {
         FS.closeStream(stream.fd);
         throw new FS.ErrnoError(ERRNO_CODES.ENETUNREACH);
@@ -108,6 +119,21 @@ function provide({ FS, PATH, ERRNO_CODES }, path, { url, size }) {
       node.stream_ops = stream.stream_ops = usual;
     },
   };
+}
+
+/** A file that a ZIP holds without compression. Python cannot be asked for it: it waits inside `open`. */
+function storedMember(zip, name) {
+  const view = new DataView(zip.buffer);
+  const short = (at) => view.getUint16(at, true);
+  for (let header = 0; view.getUint32(header, true) === ZIP_HEADER; ) {
+    const nameStart = header + 30;
+    const nameEnd = nameStart + short(header + 26);
+    const start = nameEnd + short(header + 28);
+    const end = start + view.getUint32(header + 18, true);
+    if (new TextDecoder().decode(zip.subarray(nameStart, nameEnd)) === name) return zip.slice(start, end);
+    header = end;
+  }
+  throw new Error(`the ZIP lacks ${name}`);
 }
 
 function read(url) {

@@ -6,12 +6,15 @@ export class Refusal extends Error {
 }
 
 const OFFLINE = "Eine Datei ließ sich nicht laden. Prüfen Sie Ihre Verbindung und laden Sie die Seite neu.";
+const LOGGED_OUT = "Ihre Anmeldung ist wohl abgelaufen. Melden Sie sich neu an und laden Sie die Seite dann neu.";
 
 export const address = (path) => new URL(path, import.meta.url).href;
 
 export async function get(path, options) {
   const response = await fetch(address(path), options).catch(() => null);
   if (!response?.ok) throw new Refusal(OFFLINE);
+  // Moodle answers with its login page once the student's session has ended.
+  if (response.redirected && response.headers.get("Content-Type")?.includes("html")) throw new Refusal(LOGGED_OUT);
   return response;
 }
 

@@ -1,39 +1,56 @@
-// Keeps her work on one sheet in IndexedDB. JupyterLite's own storage is not used: it would hide a corrected sheet,
-// and it saves too seldom.
+// Keeps the student's work on one sheet. JupyterLite's own storage is not used: it would hide a corrected sheet, and
+// it saves too seldom.
+import "./place.js";
+import { Database } from "./database.js";
+import { isTouched, readTheSame } from "./notebooks.js";
 
-// Courses on one host share its storage, so all is filed under the site's folder.
-const COURSE = `Übungsblätter ${new URL("..", import.meta.url).pathname}`;
-const TABLE = "work";
+const COURSE = `Übungsblätter ${Place.of(new URL("..", import.meta.url))}`;
+const UNREAD = "beim Öffnen der Seite nicht lesbar";
+const FROM_REVISION = "von einer früheren Adresse dieser Seite übernommen";
 
-const outcome = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = request.oncomplete = () => resolve(request.result);
-    request.onerror = request.onabort = () => reject(request.error);
-  });
+// The table's keys
+const present = (sheet) => [sheet];
+const setAside = (sheet, time) => [sheet, time];
+const allSetAside = (sheet) => IDBKeyRange.bound(setAside(sheet, 0), setAside(sheet, Number.POSITIVE_INFINITY));
+const adopted = (sheet, source) => [sheet, source]; // the notebook as it was when it was taken from that database
 
 export class Store {
-  #database = null;
+  #database = new Database(COURSE, () => this.onLost());
   #tab = `${Date.now()}-${Math.random()}`;
+  #hasClaimed = false;
+  isOpen = false;
+  /** Whether opening found further work, which is now set aside. */
+  hasFoundMore = false;
+  /** Called when the browser may have lost what was saved. */
+  onLost = () => {};
 
   constructor(sheet) {
     this.sheet = sheet;
     this.claim = `${COURSE} ${sheet}`;
   }
 
-  /** Takes the sheet over from any other tab, and returns her work, if any. Throws where storage is blocked. */
+  /** Takes the sheet over from any other tab, and returns the work, if any. Throws where storage is blocked. */
   async open(onTakenOver) {
     localStorage.setItem(this.claim, this.#tab);
+    this.#hasClaimed = true;
     for (const event of ["storage", "pageshow"]) addEventListener(event, () => this.isTakenOver && onTakenOver());
-    const request = indexedDB.open(COURSE, 1);
-    request.onupgradeneeded = () => request.result.createObjectStore(TABLE);
-    const database = await outcome(request);
-    const work = await outcome(database.transaction(TABLE).objectStore(TABLE).get([this.sheet]));
-    this.#database = database; // only now: what could not be read must not be overwritten
+    await this.#adoptRevisions().catch(console.warn); // they stay where they are, for the next visit
+    const work = await this.#get(present(this.sheet));
+    this.isOpen = true; // only now: what could not be read must not be overwritten
     return work;
   }
 
-  get isOpen() {
-    return this.#database !== null;
+  /** After `open` has failed: sets aside the work that could not be read then, and returns it, if there is any. */
+  async openLate() {
+    if (!this.#hasClaimed) throw new Error("storage is blocked");
+    const stored = await this.#get(present(this.sheet));
+    const work = stored && isTouched(stored) ? stored : null;
+    if (work) {
+      const time = await this.#unusedTime();
+      await this.#database.write((table) => table.add({ time, reason: UNREAD, work }, setAside(this.sheet, time)));
+    }
+    this.isOpen = true;
+    return work;
   }
 
   get isTakenOver() {
@@ -41,20 +58,54 @@ export class Store {
   }
 
   /** Hands the work to the browser before it returns, so it is stored even if the tab closes at once. */
-  async save(work, earlier) {
-    if (!this.isOpen || this.isTakenOver) throw new Error("this tab cannot save");
-    const transaction = this.#database.transaction(TABLE, "readwrite");
-    const table = transaction.objectStore(TABLE);
-    if (earlier) table.add(earlier, [this.sheet, earlier.time]);
-    table.put(work, [this.sheet]);
-    transaction.commit();
-    await outcome(transaction);
+  save(work, earlier) {
+    return this.#database.write((table) => {
+      if (!this.isOpen || this.isTakenOver) throw new Error("this tab cannot save");
+      if (earlier) table.add(earlier, setAside(this.sheet, earlier.time));
+      table.put(work, present(this.sheet));
+    });
   }
 
   /** What was set aside, the latest first: `{ time, reason, work }`. */
   async earlier() {
-    if (!this.isOpen) return [];
-    const all = IDBKeyRange.bound([this.sheet, 0], [this.sheet, Number.POSITIVE_INFINITY]);
-    return (await outcome(this.#database.transaction(TABLE).objectStore(TABLE).getAll(all))).reverse();
+    return (await this.#database.read((table) => table.getAll(allSetAside(this.sheet)))).reverse();
+  }
+
+  #get(key) {
+    return this.#database.read((table) => table.get(key));
+  }
+
+  /** Copies what was filed under single revisions of a Moodle resource. The latest work there opens. */
+  async #adoptRevisions() {
+    const names = (await indexedDB.databases()).map(({ name }) => name);
+    for (const name of Place.revisions(COURSE, names)) {
+      const source = new Database(name);
+      await this.#adopt(source).finally(() => source.close());
+    }
+  }
+
+  async #adopt(source) {
+    const { sheet } = this;
+    const found = await source.read((table) => table.get(present(sheet)));
+    const known = await this.#get(adopted(sheet, source.name));
+    if (!found || (known && readTheSame(known, found.notebook))) return;
+
+    const earlier = await source.read((table) => table.getAll(allSetAside(sheet)));
+    const own = await this.#get(present(sheet));
+    const isFree = !own || !isTouched(own);
+    const isRival = !isFree && isTouched(found) && !readTheSame(own.notebook, found.notebook);
+    if (isRival) earlier.push({ time: await this.#unusedTime(), reason: FROM_REVISION, work: found });
+    await this.#database.write((table) => {
+      if (isFree && isTouched(found)) table.put(found, present(sheet));
+      for (const entry of earlier) table.put(entry, setAside(sheet, entry.time));
+      table.put(found.notebook, adopted(sheet, source.name));
+    });
+    this.hasFoundMore ||= isRival;
+  }
+
+  /** A time is a key, and some browsers' clocks tick only every 100 ms. */
+  async #unusedTime() {
+    const [latest] = await this.earlier();
+    return Math.max(Date.now(), (latest?.time ?? 0) + 1);
   }
 }

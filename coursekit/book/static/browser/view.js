@@ -41,7 +41,7 @@ export function showPython(state, text) {
 }
 
 export function showSaved(isSaved) {
-  part("saved").textContent = isSaved ? "Automatisch gespeichert." : "Nicht gespeichert!";
+  part("saved").textContent = isSaved ? "Gespeichert." : "Nicht gespeichert!";
   part("saved").className = isSaved ? "" : "bad";
 }
 

@@ -1,20 +1,22 @@
 // What the reader's browser keeps about each kind of task: how it went last, and which variant came last.
 Trainer.memory = (() => {
-  // All courses on a host share one storage, so the key holds the folder of this site.
-  const KEY = `exam-trainer:${new URL("../..", document.currentScript.src).pathname}`;
+  const KEY = `exam-trainer:${Place.of(new URL("../..", document.currentScript.src))}`;
   let kinds = {};
   let isKept = true;
 
   /** Reads anew each time, since another tab may have written. */
   function load() {
-    if (!isKept) return kinds;
-    try {
-      const stored = JSON.parse(localStorage.getItem(KEY));
-      kinds = stored?.constructor === Object ? stored : {};
-    } catch {
-      kinds = {}; // blocked or garbled; the next write tells which
-    }
+    if (isKept) kinds = read(KEY);
     return kinds;
+  }
+
+  function read(key) {
+    try {
+      const stored = JSON.parse(localStorage.getItem(key));
+      return stored?.constructor === Object ? stored : {};
+    } catch {
+      return {}; // blocked or garbled; the next write tells which
+    }
   }
 
   function store(changed) {
@@ -25,6 +27,22 @@ Trainer.memory = (() => {
     } catch {
       isKept = false;
     }
+  }
+
+  /** Moves in what was filed under single revisions of a Moodle resource. Of each fact, the latest counts. */
+  function adoptRevisions() {
+    for (const key of Place.revisions(KEY, Object.keys(localStorage))) {
+      const merged = { ...load() };
+      for (const [name, facts] of Object.entries(read(key))) merged[name] = { ...facts, ...merged[name] };
+      store(merged);
+      if (isKept) localStorage.removeItem(key);
+    }
+  }
+
+  try {
+    adoptRevisions();
+  } catch {
+    // storage is blocked, so there is nothing to move
   }
 
   return {
