@@ -1,12 +1,17 @@
 """On a phone, with Python running: the student sees what failed, and a right answer is right."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.book.browser.student import PATIENCE, cell_with, press, run_new_cell, sees, write
-from tests.book.support import PHONE
 
-PRECISION = "def recall(y_true, y_pred):\n    return y_true[y_pred == 1].mean() if y_pred.any() else 0.0"
-CACHED = "import functools\n@functools.lru_cache\ndef endless(n): return endless(n + 1)\nendless(0)"
+PHONE = {"width": 390, "height": 560}  # what the browser's own bars leave of a small one
+CACHED = """import functools
+@functools.lru_cache
+def depth(n): return n and 1 + depth(n - 1)
+print("tief", depth(450))
+depth(-1)"""
 THROUGH_C = "def endless(n): return sum(map(endless, [n]))\nendless(0)"
 PRODUCTS = """import math
 n = product = np.sum(np.ones(500, bool))
@@ -27,7 +32,6 @@ def test_a_failure_is_in_view_and_python_outlives_it(student):
     given, answer = cell_with(page, "import numpy"), cell_with(page, "def recall")
     assert len({cell.locator(".jp-InputArea-editor").evaluate(STYLE) for cell in (given, answer)}) == 2
 
-    write(answer, PRECISION)
     write(cell_with(page, "def precision"), "np.arange(3) * np.arange(2)")
     page.get_by_role("menuitem", name="Kernel").click()
     page.get_by_role("menuitem", name="alle Zellen ausführen").click()
@@ -38,15 +42,21 @@ def test_a_failure_is_in_view_and_python_outlives_it(student):
     expect(stopped).not_to_contain_text("browser_integers")
     expect(stopped).to_be_in_viewport(ratio=0.99, timeout=PATIENCE)
 
-    test = cell_with(page, "selfcheck.returns(recall")
-    test.locator(".cm-content").click()
+    write(cell_with(page, "def to_labels"), "def to_labels(outputs, threshold): return 7")
     page.keyboard.press("Shift+Enter")
+    expect(cell_with(page, "def to_labels").locator(".jp-InputPrompt")).to_contain_text(
+        re.compile(r"\d"), timeout=PATIENCE
+    )
+    page.keyboard.press("Shift+Enter")
+    test = cell_with(page, "selfcheck.returns(to_labels")
     expect(page.locator("#notice-stopped")).to_have_count(0)
-    sees(test, "berechnet die Precision")
+    sees(test, "Zum Nachlesen")
     expect(test.locator(".jp-OutputArea")).to_be_in_viewport(ratio=0.99, timeout=PATIENCE)
     assert test.locator("pre").first.evaluate("(node) => getComputedStyle(node).wordBreak") == "normal"
 
-    sees(run_new_cell(page, CACHED), "maximum recursion depth")
+    output = run_new_cell(page, CACHED)
+    sees(output, "maximum recursion depth")
+    sees(output, "tief 450")
     sees(run_new_cell(page, PRODUCTS), f"{{{500**4}}} array([0, 4, 8]) [7 2 1]")
     run_new_cell(page, THROUGH_C)
     sees(page, "abgestürzt und startet neu")

@@ -3,6 +3,7 @@
 import json
 import logging
 import sys
+import zlib
 
 import pytest
 
@@ -74,6 +75,11 @@ def test_the_site_links_only_to_what_runs(course):
     assert [sheet["name"] for sheet in listed] == ["blatt1", "probe"]
     sheet = "exercises/blatt1/blatt1.ipynb"
     assert (site / "browser/files" / sheet).read_bytes() == (course / sheet).read_bytes()
+
+
+def test_the_browsers_folder_stays_small_enough_to_upload(course):
+    files = [path for path in (course / "_build/html/browser").rglob("*") if path.is_file()]
+    assert 10e6 < sum(len(zlib.compress(path.read_bytes(), 1)) for path in files) < 18e6
 
 
 @pytest.mark.parametrize(
