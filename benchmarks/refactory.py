@@ -115,7 +115,8 @@ def main() -> None:
     if not sys.argv[1:]:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
-        root, results = Path(sys.argv[2] if sys.argv[2:] else folder).resolve(), {}
+        root = Path(sys.argv[2] if sys.argv[2:] else folder).resolve()
+        results: dict[str, TaskResult] = {}
         init(root)
         for number in QUESTIONS:
             results |= graded(root, Path(sys.argv[1]).resolve() / f"question_{number}")
