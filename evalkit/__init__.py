@@ -5,6 +5,9 @@ Drawing and Keras load only when asked for: `from evalkit import plots`, `from e
 
 from evalkit import datasets
 from evalkit.calibration import brier_score, log_loss
+from evalkit.comparing.folds import compare_folds
+from evalkit.comparing.holdout import compare
+from evalkit.correction import corrected_share
 from evalkit.curves import auc, average_precision, pr_curve, roc_auc, roc_curve
 from evalkit.metrics import (
     accuracy,
@@ -23,6 +26,8 @@ from evalkit.reporting import report
 from evalkit.splits import cross_validate, kfold, leave_one_out, stratified_kfold
 from evalkit.uncertainty import bootstrap_interval, mcnemar, wilson_interval
 
+__version__ = "1.0.0"
+
 __all__ = [
     "accuracy",
     "auc",
@@ -31,7 +36,10 @@ __all__ = [
     "bootstrap_interval",
     "brier_score",
     "cohen_kappa",
+    "compare",
+    "compare_folds",
     "confusion_matrix",
+    "corrected_share",
     "counts",
     "cross_validate",
     "datasets",

@@ -4,6 +4,7 @@ import inspect
 import warnings
 from collections.abc import Callable, Sized
 from functools import partial
+from itertools import combinations
 from numbers import Integral, Real
 from typing import Any
 
@@ -17,10 +18,12 @@ NUMBER_TYPES = (Real, np.bool_)
 
 def as_labels(values: ArrayLike, name: str) -> Array:
     """A vector of texts or of integers. Booleans and whole floats become integers."""
+    refuse_several_labels(values, name)
     labels = _vector(
         values,
         name,
-        if_table="One-Hot-Zeilen und Softmax-Ausgaben werden mit np.argmax(..., axis=1) zu Labels.",
+        if_table="Gehört jedes Beispiel zu genau einer Klasse, werden One-Hot-Zeilen und Softmax-Ausgaben "
+        "mit np.argmax(..., axis=1) zu Labels 0, 1, 2 usw.",
     )
     if is_text(labels):
         return labels
@@ -36,13 +39,34 @@ def as_labels(values: ArrayLike, name: str) -> Array:
     return labels.astype(np.int64, copy=False)
 
 
-def as_numbers(values: ArrayLike, name: str) -> Array:
+def as_yes_or_no(values: ArrayLike, name: str) -> NDArray[np.bool_]:
+    labels = as_labels(values, name)
+    if is_text(labels) or not np.isin(labels, (0, 1)).all():
+        raise ValueError(
+            f"{name} enthält die Labels {listing(np.unique(labels))}, erwartet sind 0 und 1. Vergleichen Sie "
+            f"jede Spalte zuerst mit der Klasse c, deren Anteil Sie suchen: np.asarray({name}) == c."
+        )
+    return labels.astype(bool)
+
+
+def refuse_several_labels(values: Any, name: str) -> None:
+    """Refuses a table that ticks several classes for an example, or none. `argmax` would drop them."""
+    is_nested = isinstance(values, list | tuple) and bool(values) and isinstance(values[0], Sized)
+    if getattr(values, "ndim", 0) != 2 and not is_nested:
+        return
+    table = as_rows(values, name)
+    is_table = table.ndim == 2 and 1 not in table.shape and table.dtype.kind in "biuf"
+    if is_table and np.isin(table, (0, 1)).all() and (table.sum(axis=1) != 1).any():
+        raise ValueError(
+            f"{name} hat die Form {table.shape} und nennt nicht für jedes Beispiel genau eine Klasse "
+            "(Multi-Label). Werten Sie jede Spalte j für sich aus: "
+            "np.asarray(y_true)[:, j], np.asarray(y_pred)[:, j]."
+        )
+
+
+def as_numbers(values: ArrayLike, name: str, if_table: str = "Wählen Sie eine Spalte.") -> Array:
     """A vector of finite numbers."""
-    numbers = _vector(
-        values,
-        name,
-        if_table="Hat jede Klasse eine Spalte, wählen Sie die der positiven Klasse, etwa [:, 1].",
-    )
+    numbers = _vector(values, name, if_table)
     if is_text(numbers):
         raise ValueError(
             f"{name} enthält Texte wie {str(numbers[0])!r}. Übergeben Sie Zahlen, "
@@ -121,12 +145,19 @@ def as_probabilities(values: ArrayLike, name: str) -> NDArray[np.float64]:
     return numbers
 
 
-def comparable_labels(**named: ArrayLike) -> list[Array]:
-    """Label vectors for the same examples: equally long, and all texts or all numbers."""
-    vectors = {name: as_labels(values, name) for name, values in named.items()}
-    require_same_length(**vectors)
-    require_same_kind(**vectors)
-    return list(vectors.values())
+def as_language(language: object) -> str:
+    if language not in ("de", "en"):
+        raise ValueError(f"language={language!r} gibt es nicht. Wählen Sie 'de' oder 'en'.")
+    return str(language)
+
+
+def refuse_labels_and_scores(x: Array, y: Array) -> None:
+    """Refuses sorted labels with their scores where the points of a curve belong."""
+    if x.dtype.kind != "f" and len(x) > 3 and np.isin(x, (0, 1)).all() and (y[[0, -1]] % 1).all():
+        raise ValueError(
+            "x enthält wohl Labels und y Scores. auc erwartet die Punkte einer Kurve. "
+            "Verwenden Sie für Labels und Scores roc_auc(y_true, scores)."
+        )
 
 
 def require_same_length(**named: Sized) -> None:
@@ -135,6 +166,23 @@ def require_same_length(**named: Sized) -> None:
         raise ValueError(
             f"Die Längen sind verschieden: {lengths}. Übergeben Sie überall dieselben Beispiele."
         )
+
+
+def require_same_order(**named: Any) -> None:
+    """Refuses pandas columns that would pair up differently by index than by position."""
+    indexes = {name: values.index for name, values in named.items() if hasattr(values, "iloc")}
+    for (first, one), (second, other) in combinations(indexes.items(), 2):
+        if one.equals(other) or len(one) != len(other):
+            continue
+        is_shared = one.isin(other)
+        # A fresh index 0, 1, 2, ... says nothing about the rows, unless the other is a shuffle of it.
+        is_fresh = any(index.tolist() == list(range(len(index))) for index in (one, other))
+        if is_shared.all() or (is_shared.any() and not is_fresh):
+            raise ValueError(
+                f"{first} und {second} haben einen verschieden geordneten Index. Nennt der Index das "
+                f"Beispiel, ordnen Sie beide gleich: {second}.reindex({first}.index). Stehen die Beispiele "
+                f"schon in derselben Reihenfolge, übergeben Sie {second}.to_numpy()."
+            )
 
 
 def require_same_kind(**named: Array) -> None:

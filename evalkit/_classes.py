@@ -1,5 +1,7 @@
 """Finds the classes in label vectors, numbers them, and settles which one is the positive."""
 
+import re
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -9,14 +11,17 @@ from evalkit._checks import (
     Label,
     as_labels,
     as_numbers,
+    as_rows,
     is_text,
     listing,
     require_same_kind,
     require_same_length,
+    require_same_order,
     warn,
 )
 
 MAX_TABLE_SIZE = 1_000_000
+SELF_EVIDENT = ({0, 1}, {-1, 1})  # of these labels, 1 is the positive one
 
 
 def numbered(*vectors: Array) -> tuple[Array, list[NDArray[np.int64]]]:
@@ -65,10 +70,35 @@ def column_per_class(scores: ArrayLike, table: Array, classes: Array) -> Array:
             "Klasse, aufsteigend geordnet, und aus jeder Klasse mindestens ein Beispiel."
         )
     titles, names = [*map(str, getattr(scores, "columns", ()))], [*map(str, classes.tolist())]
-    return table[:, [*map(titles.index, names)]] if {*titles} == {*names} else table
+    if {*titles} == {*names}:
+        return table[:, [*map(titles.index, names)]]
+    if titles != [*map(str, range(len(titles)))]:  # pandas' own numbers name no class
+        for title, name in zip(titles, names, strict=True):
+            if (named := _class_named_by(title, names)) not in (None, name):
+                raise ValueError(
+                    f"Die Spalte {title!r} von scores steht nicht an der Stelle der Klasse {named!r}. "
+                    f"Benennen Sie jede Spalte genau wie ihre Klasse ({listing(classes)}), "
+                    "etwa mit scores.rename(columns=...)."
+                )
+    return table
 
 
-def is_positive(classes: Array, positive: Label, if_many: str = "") -> NDArray[np.bool_]:
+def settled_positive(classes: Array, positive: Label | None, hint: str = "") -> Label:
+    """The positive class: the one that the user named, or else 1 if the labels leave no doubt."""
+    if positive is None and any(set(classes.tolist()) <= labels for labels in SELF_EVIDENT):
+        return 1
+    if not isinstance(positive, str if is_text(classes) else NUMBER_TYPES):
+        raise ValueError(
+            f"Die Labels sind {'Texte' if is_text(classes) else 'Zahlen'} ({listing(classes)}). "
+            f"Geben Sie an, welche Klasse die positive ist, etwa positive={listing(classes[-1:])}.{hint}"
+        )
+    assert positive is not None
+    return positive
+
+
+def is_positive(
+    classes: Array, positive: Label | None, if_many: str = "", *, of_scores: bool = False
+) -> NDArray[np.bool_]:
     """Marks the positive one of two classes. A lone class may be the negative one."""
     if len(classes) > 2:
         raise ValueError(
@@ -76,12 +106,13 @@ def is_positive(classes: Array, positive: Label, if_many: str = "") -> NDArray[n
             "Für eine Klasse gegen den Rest vergleichen Sie die Labels zuerst mit ihr, "
             f"etwa y_true == {listing(classes[-1:])}."
         )
-    if not isinstance(positive, str if is_text(classes) else NUMBER_TYPES):
-        raise ValueError(
-            f"Die Labels sind {'Texte' if is_text(classes) else 'Zahlen'} ({listing(classes)}). "
-            f"Geben Sie an, welche Klasse die positive ist, etwa positive={listing(classes[-1:])}. "
-            + ("Ein Mittel wählen Sie mit average=..." if if_many else "")
+    hint = "Ein Mittel wählen Sie mit average=..." if if_many else ""
+    if of_scores:
+        hint = (
+            "Die Scores müssen zu dieser Klasse gehören. Aus predict_proba gehört die Spalte [:, 0] zu "
+            f"{listing(classes[:1])} und [:, 1] zu {listing(classes[-1:])}."
         )
+    positive = settled_positive(classes, positive, f" {hint}" if hint and len(classes) == 2 else "")
     marks = np.array([label == positive for label in classes.tolist()])
     is_fraction = not is_text(classes) and not float(positive).is_integer()  # a threshold, most likely
     if is_fraction or (len(classes) == 2 and not marks.any()):
@@ -93,13 +124,39 @@ def is_positive(classes: Array, positive: Label, if_many: str = "") -> NDArray[n
 
 
 def positives_and_scores(
-    y_true: ArrayLike, scores: ArrayLike, positive: Label
+    y_true: ArrayLike, scores: ArrayLike, positive: Label | None
 ) -> tuple[NDArray[np.bool_], Array]:
     """Per example, whether it is an actual positive, and its score."""
-    labels, numbers = as_labels(y_true, "y_true"), as_numbers(scores, "scores")
-    require_same_length(y_true=labels, scores=numbers)
+    labels, rows = as_labels(y_true, "y_true"), as_rows(scores, "scores")
+    require_same_length(y_true=labels, scores=rows)
+    require_same_order(y_true=y_true, scores=scores)
     classes, (actual,) = numbered(labels)
-    return is_positive(classes, positive)[actual], numbers
+    marks = is_positive(classes, positive, of_scores=True)
+    require_scores_of_the_positive(scores, classes, marks)
+    advice = "Wählen Sie die Spalte der positiven Klasse."
+    if rows.shape[1:] == (2,) and len(classes) == 2:
+        column = column_per_class(scores, np.array([[0, 1]]), classes)[0, marks.argmax()]
+        advice = f"Zur positiven Klasse {listing(classes[marks])} gehört np.asarray(scores)[:, {column}]."
+    return marks[actual], as_numbers(rows, "scores", advice)
+
+
+def require_scores_of_the_positive(scores: ArrayLike, classes: Array, marks: Array) -> None:
+    """Refuses a single pandas column that bears the negative class's name."""
+    titles = list(getattr(scores, "columns", [getattr(scores, "name", None)]))
+    if is_text(classes) and len(titles) == 1 and titles[0] in classes[~marks].tolist():
+        raise ValueError(
+            f"Die Spalte der Scores heißt {titles[0]!r}, wie die negative Klasse. "
+            "Übergeben Sie die Spalte der positiven Klasse."
+        )
+
+
+def _class_named_by(title: str, names: list[str]) -> str | None:
+    """The class that a title such as "p_spam" speaks of. Of "spam" and "kein spam", the longer counts."""
+
+    def words(text: str) -> str:
+        return " " + " ".join(re.findall(r"-?[^\W_]+", text.casefold())) + " "
+
+    return max((name for name in names if words(name) in words(title)), key=len, default=None)
 
 
 def _ticked_off(vectors: list[Array], size: int) -> NDArray[np.bool_]:

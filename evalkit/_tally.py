@@ -6,8 +6,9 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evalkit._checks import Array, Label, comparable_labels, listing, warn
+from evalkit._checks import Array, Label, listing, warn
 from evalkit._classes import chosen_classes, is_positive, numbered
+from evalkit._pairing import label_columns, paired_labels
 
 Average = Literal["macro", "weighted", "micro"]
 MAX_MATRIX_CLASSES = 10_000  # a matrix of 800 MB
@@ -43,7 +44,9 @@ def ratio(part: float, whole: float, undefined: str) -> float:
     return float(part / whole)
 
 
-def tally(y_true: ArrayLike, y_pred: ArrayLike, positive: Label, average: Average | None = None) -> Tally:
+def tally(
+    y_true: ArrayLike, y_pred: ArrayLike, positive: Label | None, average: Average | None = None
+) -> Tally:
     """The counts of all classes, or without `average` those of the positive one."""
     if average not in (None, *get_args(Average)):
         raise ValueError(
@@ -56,8 +59,8 @@ def tally(y_true: ArrayLike, y_pred: ArrayLike, positive: Label, average: Averag
         hint = "Precision, Recall und F1 mitteln Sie mit average='macro', 'weighted' oder 'micro'. "
         # The sum has one term, or none if the positive class never occurs.
         totals = totals[:, is_positive(classes, positive, if_many=hint)].sum(axis=1, keepdims=True)
-        classes = np.array([positive])
-    elif positive != 1:
+        classes = np.array([1 if positive is None else positive])
+    elif positive not in (None, 1):
         warn(f"positive={positive!r} bleibt ohne Wirkung: Mit average wird über alle Klassen gemittelt.")
 
     tp, actual, predicted = totals
@@ -75,11 +78,13 @@ def matrix_positions(
     y_true: ArrayLike, y_pred: ArrayLike, labels: ArrayLike | None = None
 ) -> tuple[Array, Array, Array]:
     """The classes of a confusion matrix, and each example's row and column in it."""
-    actual, predicted = comparable_labels(y_true=y_true, y_pred=y_pred)
     if labels is None:
-        classes, (rows, columns) = numbered(actual, predicted)
+        classes, (rows, columns) = paired_labels(y_true=y_true, y_pred=y_pred)
     else:
+        actual, predicted = label_columns(y_true=y_true, y_pred=y_pred)
         classes = chosen_classes(labels, actual)
+        if not np.isin(predicted, classes).all():  # no example shall be dropped over a spelling or a coding
+            paired_labels(y_true=actual, y_pred=predicted)
         known, (rows, columns, chosen) = numbered(actual, predicted, classes)
         position = np.full(len(known), -1)
         position[chosen] = np.arange(len(chosen))
@@ -105,7 +110,7 @@ def count_pairs(rows: Array, columns: Array, size: int) -> Array:
 
 def _totals(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[Array, Array]:
     """The classes, and three rows: the confusion matrix's diagonal, its row sums and its column sums."""
-    classes, (actual, predicted) = numbered(*comparable_labels(y_true=y_true, y_pred=y_pred))
+    classes, (actual, predicted) = paired_labels(y_true=y_true, y_pred=y_pred)
     if len(classes) ** 2 > len(actual):  # the matrix would be larger than the data
         parts = actual[actual == predicted], actual, predicted
         return classes, np.array([np.bincount(labels, minlength=len(classes)) for labels in parts])

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from evalkit import _undefined as undefined
-from evalkit._checks import Label, as_beta, comparable_labels
+from evalkit._checks import Label, as_beta
 from evalkit._classes import occurring
+from evalkit._pairing import paired_labels
 from evalkit._tally import Average, class_totals, count_pairs, matrix_positions, ratio, tally
 
 
@@ -29,7 +30,7 @@ def confusion_matrix(
     return count_pairs(rows, columns, len(classes))
 
 
-def counts(y_true: ArrayLike, y_pred: ArrayLike, positive: Label = 1) -> Counts:
+def counts(y_true: ArrayLike, y_pred: ArrayLike, positive: Label | None = None) -> Counts:
     """The four outcomes of a decision between two classes: (tp, fp, tn, fn)."""
     c = tally(y_true, y_pred, positive)
     return Counts(c.tp.item(), c.fp.item(), c.tn.item(), c.fn.item())
@@ -37,12 +38,12 @@ def counts(y_true: ArrayLike, y_pred: ArrayLike, positive: Label = 1) -> Counts:
 
 def accuracy(y_true: ArrayLike, y_pred: ArrayLike) -> float:
     """Share of all examples that were classified rightly."""
-    actual, predicted = comparable_labels(y_true=y_true, y_pred=y_pred)
+    _, (actual, predicted) = paired_labels(y_true=y_true, y_pred=y_pred)
     return float(np.mean(actual == predicted))
 
 
 def precision(
-    y_true: ArrayLike, y_pred: ArrayLike, positive: Label = 1, average: Average | None = None
+    y_true: ArrayLike, y_pred: ArrayLike, positive: Label | None = None, average: Average | None = None
 ) -> float:
     """Share of the predicted positives that are right: TP / (TP + FP).
 
@@ -54,27 +55,33 @@ def precision(
 
 
 def recall(
-    y_true: ArrayLike, y_pred: ArrayLike, positive: Label = 1, average: Average | None = None
+    y_true: ArrayLike, y_pred: ArrayLike, positive: Label | None = None, average: Average | None = None
 ) -> float:
     """Share of the actual positives that were found: TP / (TP + FN). For `average`, see `precision`."""
     c = tally(y_true, y_pred, positive, average)
     return c.ratio(c.tp, c.tp + c.fn, undefined.RECALL)
 
 
-def specificity(y_true: ArrayLike, y_pred: ArrayLike, positive: Label = 1) -> float:
+def specificity(y_true: ArrayLike, y_pred: ArrayLike, positive: Label | None = None) -> float:
     """Share of the actual negatives that were left alone: TN / (TN + FP)."""
     c = tally(y_true, y_pred, positive)
     return c.ratio(c.tn, c.tn + c.fp, undefined.SPECIFICITY)
 
 
-def f1(y_true: ArrayLike, y_pred: ArrayLike, positive: Label = 1, average: Average | None = None) -> float:
+def f1(
+    y_true: ArrayLike, y_pred: ArrayLike, positive: Label | None = None, average: Average | None = None
+) -> float:
     """Harmonic mean of precision and recall: 2 TP / (2 TP + FP + FN). For `average`, see `precision`."""
     c = tally(y_true, y_pred, positive, average)
     return c.ratio(2 * c.tp, 2 * c.tp + c.fp + c.fn, undefined.F1)
 
 
 def fbeta(
-    y_true: ArrayLike, y_pred: ArrayLike, beta: float, positive: Label = 1, average: Average | None = None
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    beta: float,
+    positive: Label | None = None,
+    average: Average | None = None,
 ) -> float:
     """Like F1, but a miss weighs β² times as much as a false alarm: β > 1 favours recall, β < 1 precision."""
     c, beta = tally(y_true, y_pred, positive, average), as_beta(beta)

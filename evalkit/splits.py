@@ -12,10 +12,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from evalkit._checks import Array, as_labels, as_metric, as_rows, as_whole, listing, require_same_length, warn
+from evalkit._checks import (
+    Array,
+    as_labels,
+    as_metric,
+    as_rows,
+    as_whole,
+    listing,
+    require_same_length,
+    require_same_order,
+    warn,
+)
 from evalkit._features import as_features, rows_at
-from evalkit.calibration import brier_score, log_loss
-from evalkit.curves import average_precision, roc_auc
+from evalkit._needs_scores import refuse_labels_as_scores
 from evalkit.metrics import accuracy
 
 Split = tuple[NDArray[np.intp], NDArray[np.intp]]
@@ -100,21 +109,20 @@ def cross_validate(
     If `x` is a data frame or a sparse matrix, the model gets its rows as one.
     The options `average`, `positive` and `beta` go to the metric, unless `fit` has one of that name.
     """
+    require_same_order(x=x, y=y)
     x, y = as_features(x), as_rows(y, "y")
     require_same_length(x=range(x.shape[0]), y=y)
     results, model = list[Any](), None
-    for train, test in _checked_splits(folds, len(y)):
+    for train, test in checked_splits(folds, len(y)):
         model = _fresh_model(make_model, previous=model)
         for_fit, for_metric = _sorted_options(fit_options, model)
         measure = as_metric(metric, for_metric, "metric")
         x_train, x_test = rows_at(x, train), rows_at(x, test)
         model.fit(x_train, y[train], **for_fit)
-        if not (predict or results):
-            _warn_of_labels_as_scores(model, metric)
         y_pred = predict(model, x_test) if predict else model.predict(x_test)
+        if not predict:
+            refuse_labels_as_scores(measure, model, y_pred, y)
         results.append(measure(y[test], y_pred))
-    if not results:
-        raise ValueError("folds ist leer oder schon verbraucht. Erzeugen Sie die Folds neu, etwa mit kfold.")
     return np.array(results, dtype=np.float64)
 
 
@@ -131,20 +139,28 @@ def _generator(seed: int) -> np.random.RandomState:
     return np.random.RandomState(int(seed))  # scikit-learn's generator; NumPy will never change its numbers
 
 
-def _checked_splits(folds: Iterable[tuple[ArrayLike, ArrayLike]], n: int) -> Iterator[Split]:
+def checked_splits(folds: Iterable[tuple[ArrayLike, ArrayLike]], n: int | None = None) -> Iterator[Split]:
+    """The pairs (train, test) as indices, of n examples if that number is known."""
     if not isinstance(folds, Iterable):
-        raise ValueError("folds muss Paare (train, test) liefern. Übergeben Sie etwa kfold(len(y), 5).")
-    if isinstance(folds, Folds):
+        raise ValueError(
+            "folds muss Paare (train, test) liefern. Übergeben Sie etwa kfold(len(y), 5), "
+            "oder für ein Objekt cv aus scikit-learn list(cv.split(x, y))."
+        )
+    if isinstance(folds, Folds) and n is not None:
         require_same_length(y=range(n), folds=folds._fold_of_example)
+    train = None
     for train, test in folds:
         train, test = as_rows(train, "train"), as_rows(test, "test")
-        if any(part.dtype.kind not in "iu" or part.min() < 0 or part.max() >= n for part in (train, test)):
-            raise ValueError(
-                f"train und test müssen Indizes von 0 bis {n - 1} enthalten, wie kfold sie liefert."
-            )
+        if any(
+            part.dtype.kind not in "iu" or part.min() < 0 or part.max() >= (n or np.inf)
+            for part in (train, test)
+        ):
+            raise ValueError("train und test müssen Indizes der Beispiele enthalten, wie kfold sie liefert.")
         if np.isin(test, train).any():
             raise ValueError("train und test überschneiden sich. Testen Sie nur auf ungesehenen Beispielen.")
         yield train, test
+    if train is None:
+        raise ValueError("folds ist leer oder schon verbraucht. Erzeugen Sie die Folds neu, etwa mit kfold.")
 
 
 def _fresh_model(make_model: Callable[[], Any], previous: object) -> Any:
@@ -157,15 +173,6 @@ def _fresh_model(make_model: Callable[[], Any], previous: object) -> Any:
             "die bei jedem Aufruf eines baut und mit return zurückgibt."
         )
     return model
-
-
-def _warn_of_labels_as_scores(model: Any, metric: object) -> None:
-    gives_labels = hasattr(model, "predict_proba") or hasattr(model, "decision_function")
-    if gives_labels and metric in (roc_auc, average_precision, brier_score, log_loss):
-        warn(
-            "Diese Kennzahl braucht Scores, predict liefert aber Labels. "
-            "Übergeben Sie etwa predict=lambda model, x: model.predict_proba(x)[:, 1]."
-        )
 
 
 def _sorted_options(options: dict[str, Any], model: Any) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -14,10 +14,12 @@ from evalkit._checks import (
     as_metric,
     as_rows,
     as_whole,
-    comparable_labels,
     require_same_length,
+    require_same_order,
     warn,
 )
+from evalkit._features import rows_at
+from evalkit._pairing import paired_labels
 
 
 def wilson_interval(successes: int, n: int, level: float = 0.95) -> tuple[float, float]:
@@ -49,16 +51,19 @@ def bootstrap_interval(
     Further `options` go to the metric, such as `average="macro"`, `positive="Spam"` or `beta=2`.
     """
     metric = as_metric(metric, options, "Das erste Argument")
-    y_true, y_pred = as_rows(y_true, "y_true"), as_rows(y_pred, "y_pred")
-    require_same_length(y_true=y_true, y_pred=y_pred)
+    truth, said = as_rows(y_true, "y_true"), as_rows(y_pred, "y_pred")
+    require_same_length(y_true=truth, y_pred=said)
+    require_same_order(y_true=y_true, y_pred=y_pred)
+    # A table keeps its columns' names, which say whose scores they hold.
+    outputs = y_pred if hasattr(y_pred, "columns") else said
     level, rounds = as_level(level), as_whole(rounds, "Die Zahl der Runden rounds", minimum=2)
     generator = np.random.default_rng(as_whole(seed, "seed", minimum=0))
-    metric(y_true, y_pred)  # bad input shall fail with the metric's own message
+    metric(truth, outputs)  # bad input shall fail with the metric's own message
 
-    draws = (generator.integers(len(y_true), size=len(y_true)) for _ in range(rounds))
+    draws = (generator.integers(len(truth), size=len(truth)) for _ in range(rounds))
     with warnings.catch_warnings(record=True, action="always") as caught:
         try:
-            values = [metric(y_true[draw], y_pred[draw]) for draw in draws]
+            values = [metric(truth[draw], rows_at(outputs, draw)) for draw in draws]
         except ValueError as error:
             raise ValueError(
                 f"Für den Bootstrap sind es zu wenige Beispiele. In einer Runde galt: {error}"
@@ -78,7 +83,7 @@ def mcnemar(y_true: ArrayLike, pred_a: ArrayLike, pred_b: ArrayLike) -> float:
 
     Only examples that just one model gets right count. Under the hypothesis, each is a fair coin toss.
     """
-    actual, a, b = comparable_labels(y_true=y_true, pred_a=pred_a, pred_b=pred_b)
+    _, (actual, a, b) = paired_labels(y_true=y_true, pred_a=pred_a, pred_b=pred_b)
     only_a = int(np.sum((a == actual) & (b != actual)))
     only_b = int(np.sum((b == actual) & (a != actual)))
     if abs(only_a - only_b) <= 1:  # no split could be more even

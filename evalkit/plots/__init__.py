@@ -1,4 +1,4 @@
-"""The book's figures. Each function draws one with pyplot; `plt.gcf()` gets hold of it."""
+"""The book's figures. Each function draws a new one with pyplot, or into `ax`, in `language` "de" or "en"."""
 
 from evalkit.plots.curves import pr, roc
 from evalkit.plots.diagrams import folded_matrix, outcome_matrix, population

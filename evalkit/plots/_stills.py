@@ -10,7 +10,7 @@ from matplotlib.ticker import FuncFormatter
 from evalkit._checks import Array
 from evalkit.plots._bundle import Data
 from evalkit.plots.learning import draw_pair
-from evalkit.plots.style import COLORS, GREY, INK, TINTS, figure, number, percent
+from evalkit.plots.style import COLORS, GREY, INK, TINTS, figure, number, percent, styled
 from evalkit.uncertainty import wilson_interval
 
 ACCENT = "#5b3f9e"  # for what is none of the four outcomes; the same in figures.css
@@ -18,6 +18,7 @@ PERCENT = FuncFormatter(lambda share, _: percent(share, 0))
 WHOLE = FuncFormatter(lambda count, _: number(count))
 
 
+@styled
 def corona(data: Data) -> Figure:
     people = data["people"]
     prevalence, sensitivity, specificity = (
@@ -54,6 +55,7 @@ def corona(data: Data) -> Figure:
     return fig
 
 
+@styled
 def threshold(data: Data) -> Figure:
     stops, cut = np.array(data["stops"]), data["stops"].index(data["start"])
     fig, (*lanes, roc) = figure(7.4, rows=3, height_ratios=[1, 1, 2])
@@ -85,6 +87,7 @@ def threshold(data: Data) -> Figure:
     return fig
 
 
+@styled
 def classes(data: Data, images: Array) -> Figure:
     counts, labels, (row, column) = np.array(data["counts"]), data["labels"], data["start"]
     confusions = counts - np.diag(counts.diagonal())
@@ -103,6 +106,7 @@ def classes(data: Data, images: Array) -> Figure:
     return fig
 
 
+@styled
 def folds(data: Data) -> Figure:
     k = data["k"]["start"]
     plain, stratified = (data["splits"][key][data["k"]["stops"].index(k)] for key in ("plain", "stratified"))
@@ -121,6 +125,7 @@ def folds(data: Data) -> Figure:
     return fig
 
 
+@styled
 def costs(data: Data) -> Figure:
     thresholds = np.array([1, *data["thresholds"][1:], 0])
     alarms, misses = (
@@ -145,6 +150,7 @@ def costs(data: Data) -> Figure:
     return fig
 
 
+@styled
 def uncertainty(data: Data) -> Figure:
     sizes, n, share = data["n"]["stops"], data["n"]["start"], data["share"]["start"]
     successes = _whole(n * share)
@@ -163,6 +169,7 @@ def uncertainty(data: Data) -> Figure:
     return fig
 
 
+@styled
 def learning(data: Data) -> Figure:
     size, capacity, name = data["size"], data["capacity"], data["name"]
     column, row = (slider["stops"].index(slider["start"]) for slider in (size, capacity))
@@ -182,6 +189,7 @@ def learning(data: Data) -> Figure:
     return fig
 
 
+@styled
 def fairness(data: Data) -> Figure:
     fig, axes = figure(4.6, rows=2, gridspec_kw={"hspace": 0.12})
     for ax, name, group in zip(axes, "AB", data["groups"], strict=True):

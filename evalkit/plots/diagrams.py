@@ -7,7 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Circle, Rectangle
 from numpy.typing import ArrayLike, NDArray
 
-from evalkit.plots.style import COLORS, GREY, INK, TINTS, figure, number
+from evalkit._language import Language
+from evalkit.plots.matrices import evident_positive
+from evalkit.plots.style import COLORS, GREY, INK, TINTS, canvas, styled
 
 # Each outcome as (actually positive, predicted positive), in the order of `evalkit.counts`.
 _SIDES = {"tp": (True, True), "fp": (False, True), "tn": (False, False), "fn": (True, False)}
@@ -21,15 +23,22 @@ _MOST_PEOPLE = 200
 _TEXT_SIZE = 14
 
 
+@styled
 def population(
-    counts: tuple[int, int, int, int], colored: Collection[str] = tuple(_SIDES), *, circle: bool = True
+    counts: tuple[int, int, int, int],
+    colored: Collection[str] = tuple(_SIDES),
+    *,
+    circle: bool = True,
+    ax: Axes | None = None,
+    language: str = "de",
 ) -> None:
     """Draw a dot per person for (tp, fp, tn, fn), and colour and name the regions in `colored`."""
     if min(counts) < 0 or sum(counts) > _MOST_PEOPLE:
         raise ValueError(f"Das Bild braucht vier Anzahlen ab 0, zusammen höchstens {_MOST_PEOPLE}.")
     if not set(colored) <= set(_SIDES):
         raise ValueError('colored muss eine Liste aus "tp", "fp", "tn" und "fn" sein.')
-    _, ax = figure(height=4.9)
+    say = Language(language)
+    ax = canvas(ax, say, height=4.9)[0]
     for (outcome, (ill, _)), count in zip(_SIDES.items(), counts, strict=True):
         ink = "0.72" if colored and outcome not in colored else INK
         x, y = _spread(_free_spots(outcome), count).T
@@ -43,43 +52,57 @@ def population(
     if circle:
         ax.add_patch(Circle(_CENTER, _RADIUS, fill=False, edgecolor=INK, linewidth=2.5, zorder=2, gid="hits"))
         ax.annotate(
-            "Treffermenge: Test positiv",
+            say("Treffermenge: Test positiv", "hit set: test positive"),
             (_CENTER[0], _CENTER[1] - _RADIUS),
             (_CENTER[0], -0.6),
             ha="center",
             size=_TEXT_SIZE,
             arrowprops={"arrowstyle": "-", "color": INK},
         )
-    ax.text(_BORDER / 2, _HEIGHT + 0.2, "● krank", ha="center", size=_TEXT_SIZE)
-    ax.text((_BORDER + _WIDTH) / 2, _HEIGHT + 0.2, "○ gesund", ha="center", size=_TEXT_SIZE)
+    ax.text(_BORDER / 2, _HEIGHT + 0.2, say("● krank", "● ill"), ha="center", size=_TEXT_SIZE)
+    ax.text((_BORDER + _WIDTH) / 2, _HEIGHT + 0.2, say("○ gesund", "○ healthy"), ha="center", size=_TEXT_SIZE)
     ax.set(xlim=(0, _WIDTH), ylim=(-0.8, _HEIGHT + 0.7), aspect="equal")
     ax.set_axis_off()
 
 
+@styled
 def outcome_matrix(
-    matrix: ArrayLike, names: Sequence[str], positive: int | None = 1, *, sums: bool = False
+    matrix: ArrayLike,
+    names: Sequence[str],
+    positive: int | None = None,
+    *,
+    sums: bool = False,
+    ax: Axes | None = None,
+    language: str = "de",
 ) -> None:
     """Draw a confusion matrix, each cell marked as the outcome it is for the class at index `positive`.
 
-    With `positive=None` only the diagonal is marked. `sums` adds the row and column totals.
+    Without `positive`, only the diagonal is marked. `sums` adds the row and column totals.
     """
     cells = _checked(matrix, names, positive)
-    _, ax = figure(height=2.0 + 0.8 * len(cells) + 0.5 * sums)
-    _draw_matrix(ax, cells, names, positive)
+    say = Language(language)
+    ax = canvas(ax, say, height=2.0 + 0.8 * len(cells) + 0.5 * sums)[0]
+    _draw_matrix(ax, cells, names, evident_positive(names) if positive is None else positive, say)
     if sums:
-        _draw_sums(ax, cells)
+        _draw_sums(ax, cells, say)
 
 
-def folded_matrix(matrix: ArrayLike, names: Sequence[str], positive: int) -> None:
+@styled
+def folded_matrix(
+    matrix: ArrayLike, names: Sequence[str], positive: int, *, ax: Axes | None = None, language: str = "de"
+) -> None:
     """Draw a confusion matrix above the 2×2 matrix "the class at index `positive` against the rest"."""
     cells = _checked(matrix, names, positive)
     chosen = np.arange(len(cells)) == positive
     folded = [[cells[rows][:, columns].sum() for columns in (~chosen, chosen)] for rows in (~chosen, chosen)]
-    _, (top, bottom) = figure(height=8, rows=2, height_ratios=[3, 2], gridspec_kw={"hspace": 0.08})
-    _draw_matrix(top, cells, names, positive)
-    _draw_matrix(bottom, np.array(folded), ["Rest", names[positive]], positive=1)
-    top.set_title(f"Aus Sicht von {names[positive]}", size=16, pad=12)
-    bottom.set_title(f"Gefaltet: {names[positive]} gegen den Rest", size=16, pad=12)
+    say, name = Language(language), names[positive]
+    top, bottom = canvas(ax, say, height=8, rows=2, height_ratios=[3, 2], gridspec_kw={"hspace": 0.08})
+    _draw_matrix(top, cells, names, positive, say)
+    _draw_matrix(bottom, np.array(folded), ["Rest", name], 1, say)
+    top.set_title(say(f"Aus Sicht von {name}", f"As seen from {name}"), size=16, pad=12)
+    bottom.set_title(
+        say(f"Gefaltet: {name} gegen den Rest", f"Folded: {name} against the rest"), size=16, pad=12
+    )
 
 
 def _fill_region(ax: Axes, outcome: str, color: str) -> None:
@@ -126,34 +149,39 @@ def _checked(matrix: ArrayLike, names: Sequence[str], positive: int | None) -> N
     return cells.astype(np.int64)
 
 
-def _draw_matrix(ax: Axes, cells: NDArray[np.int64], names: Sequence[str], positive: int | None) -> None:
+def _draw_matrix(
+    ax: Axes, cells: NDArray[np.int64], names: Sequence[str], positive: int | None, say: Language
+) -> None:
     for (row, column), count in np.ndenumerate(cells):
         if positive is None:
-            fill, edge, tag = ("0.85", INK, "richtig") if row == column else ("white", GREY, "")
+            fill, edge, tag = ("0.85", INK, say("richtig", "right")) if row == column else ("white", GREY, "")
         else:
             outcome = _OUTCOME[row == positive, column == positive]
             fill, edge, tag = TINTS[outcome], COLORS[outcome], outcome.upper()
         ax.add_patch(Rectangle((column - 0.48, row - 0.47), 0.96, 0.94, facecolor=fill, edgecolor=edge))
         ax.text(column, row - 0.24, tag, ha="center", va="center", size=_TEXT_SIZE)
-        ax.text(column, row + 0.13, number(int(count)), ha="center", va="center", size=20, weight="bold")
+        ax.text(column, row + 0.13, say.number(int(count)), ha="center", va="center", size=20, weight="bold")
     ax.set_xticks(range(len(names)), names)
-    ax.set_yticks(range(len(names)), names, rotation=90 if max(map(len, names)) > 4 else 0, va="center")
+    ax.set_yticks(
+        range(len(names)), names, rotation=90 if max(len(str(name)) for name in names) > 4 else 0, va="center"
+    )
     ax.set(xlim=(-0.5, len(names) - 0.5), ylim=(len(names) - 0.5, -0.5))
-    ax.set_xlabel("vorhergesagt", weight="bold")
-    ax.set_ylabel("tatsächlich", weight="bold")
+    ax.set_xlabel(say("vorhergesagt", "predicted"), weight="bold")
+    ax.set_ylabel(say("tatsächlich", "actual"), weight="bold")
     ax.xaxis.set(label_position="top", ticks_position="top")
     ax.tick_params(length=0, labelsize=_TEXT_SIZE)
     ax.spines[:].set_visible(False)
 
 
-def _draw_sums(ax: Axes, cells: NDArray[np.int64]) -> None:
+def _draw_sums(ax: Axes, cells: NDArray[np.int64], say: Language) -> None:
+    title = say("Summe", "Total")
     size = len(cells)
     margin = size - 0.2
     totals = [(margin, margin, cells.sum())]
     totals += [(margin, row, total) for row, total in enumerate(cells.sum(axis=1))]
     totals += [(column, margin, total) for column, total in enumerate(cells.sum(axis=0))]
     for x, y, total in totals:
-        ax.text(x, y, number(total), ha="center", va="center", size=18)
-    ax.annotate("Summe", (margin, -0.5), (0, 4), textcoords="offset points", ha="center", va="bottom")
-    ax.annotate("Summe", (-0.5, margin), (8, 0), textcoords="offset points", ha="right", va="center")
+        ax.text(x, y, say.number(total), ha="center", va="center", size=18)
+    ax.annotate(title, (margin, -0.5), (0, 4), textcoords="offset points", ha="center", va="bottom")
+    ax.annotate(title, (-0.5, margin), (8, 0), textcoords="offset points", ha="right", va="center")
     ax.set(xlim=(-0.5, size + 0.1), ylim=(size + 0.05, -0.5))

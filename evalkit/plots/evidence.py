@@ -3,28 +3,34 @@
 from collections.abc import Mapping
 
 import numpy as np
+from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from evalkit._checks import Label, as_probabilities, as_whole
 from evalkit._classes import positives_and_scores
-from evalkit.plots.style import GREY, INK, LINES, figure, number, percent
+from evalkit._language import Language
+from evalkit.plots.style import GREY, INK, LINES, canvas, styled
 from evalkit.uncertainty import wilson_interval
 
 MAX_LABELLED_BINS = 10  # more counts would run into each other
 
 
+@styled
 def reliability(
     y_true: ArrayLike,
     scores: ArrayLike,
-    positive: Label = 1,
+    positive: Label | None = None,
     *,
     bins: int = 10,
     xlabel: str = "Score",
-    ylabel: str = "Anteil der Positiven",
+    ylabel: str | None = None,
+    ax: Axes | None = None,
+    language: str = "de",
 ) -> None:
     """The share of positives over the mean score, per bin, and below it how many examples each bin holds.
 
     The bins are equally wide and include their lower edge; the last one also includes 1.
+    In `ax`, there is room for the diagram alone.
     """
     outcomes, scores = positives_and_scores(y_true, scores, positive)
     scores = as_probabilities(scores, "scores")
@@ -35,32 +41,48 @@ def reliability(
     )
     filled = sizes > 0
 
-    _, (top, bottom) = figure(height=6.2, rows=2, sharex=True, height_ratios=[3, 1])
-    top.plot([0, 1], [0, 1], "--", color=GREY, label="kalibriert")
+    say = Language(language)
+    top, *below = canvas(ax, say, 6.2, rows=2 if ax is None else 1, sharex=True, height_ratios=[3, 1])
+    top.plot([0, 1], [0, 1], "--", color=GREY, label=say("kalibriert", "calibrated"))
     points = score_sums[filled] / sizes[filled], positives[filled] / sizes[filled]
-    top.plot(*points, "o-", color=LINES[0], label="gemessen", clip_on=False)
+    top.plot(*points, "o-", color=LINES[0], label=say("gemessen", "measured"), clip_on=False)
+    ylabel = say("Anteil der Positiven", "Share of positives") if ylabel is None else ylabel
     top.set(ylabel=ylabel, xlim=(0, 1), ylim=(0, 1))
     top.legend(loc="upper left")
+    if not below:
+        top.set_xlabel(xlabel)
+        return
 
+    (bottom,) = below
     bars = bottom.bar(edges[:-1], sizes, 1 / bins, align="edge", color=GREY, edgecolor="white")
     if bins <= MAX_LABELLED_BINS:
-        bottom.bar_label(bars, [number(size) for size in sizes])
+        bottom.bar_label(bars, [say.number(size) for size in sizes])
         bottom.set_yticks([])
-    bottom.set(xlabel=xlabel, ylabel="Anzahl", ylim=(0, 1.3 * sizes.max()))
+    bottom.set(xlabel=xlabel, ylabel=say("Anzahl", "Count"), ylim=(0, 1.3 * sizes.max()))
 
 
-def intervals(shares: Mapping[str, tuple[int, int]], *, xlabel: str = "Anteil") -> None:
+@styled
+def intervals(
+    shares: Mapping[str, tuple[int, int]],
+    *,
+    xlabel: str | None = None,
+    ax: Axes | None = None,
+    language: str = "de",
+) -> None:
     """One row per name: the share successes / n with its 95 % Wilson interval, in percent."""
     if not shares:
         raise ValueError('shares ist leer. Übergeben Sie Erfolge und Versuche, etwa {"Recall": (28, 32)}.')
     bounds = [wilson_interval(successes, n) for successes, n in shares.values()]
 
-    _, ax = figure(height=1 + len(shares))
+    say = Language(language)
+    ax = canvas(ax, say, height=1 + len(shares))[0]
     for row, (name, (successes, n)) in enumerate(shares.items()):
         ax.plot(
             100 * np.array(bounds[row]), [row, row], "|-", color=LINES[0], markersize=14, markeredgewidth=2
         )
         ax.plot(100 * successes / n, row, "o", color=INK)
-        caption = f"{name}: {percent(successes / n)}"
+        caption = f"{name}: {say.percent(successes / n)}"
         ax.text(0.01, row - 0.25, caption, transform=ax.get_yaxis_transform(), parse_math=False)
-    ax.set(xlabel=f"{xlabel} in % mit 95-%-Intervall", yticks=[], ylim=(len(shares) - 0.6, -0.6))
+    xlabel = say("Anteil", "Share") if xlabel is None else xlabel
+    xlabel += say(" in % (mit 95-%-Intervall)", " in % (with 95% interval)")
+    ax.set(xlabel=xlabel, yticks=[], ylim=(len(shares) - 0.6, -0.6))

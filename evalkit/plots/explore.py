@@ -13,8 +13,9 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evalkit._checks import Array, as_probabilities, as_whole, comparable_labels, require_same_length
+from evalkit._checks import Array, as_probabilities, as_whole, require_same_length
 from evalkit._classes import numbered, positives_and_scores
+from evalkit._pairing import label_columns
 from evalkit.curves import roc_curve
 from evalkit.metrics import confusion_matrix
 from evalkit.plots import _stills
@@ -51,7 +52,7 @@ def threshold(
     y_true: ArrayLike, scores: ArrayLike, images: ArrayLike, *, names: tuple[str, str] = ("keine 5", "5")
 ) -> None:
     """A threshold across scores between 0 and 1. `names` are those of the labels 0 and 1."""
-    is_positive, scores = positives_and_scores(y_true, scores, 1)
+    is_positive, scores = positives_and_scores(y_true, scores, None)
     scores, images = as_probabilities(scores, "scores"), as_images(images)
     require_same_length(scores=scores, images=images)
     _, tp, fp = _sweep(is_positive, scores)
@@ -78,7 +79,7 @@ def threshold(
 
 def classes(y_true: ArrayLike, y_pred: ArrayLike, images: ArrayLike) -> None:
     """The confusion matrix with the images behind each cell, starting at the most frequent confusion."""
-    labels, (actual, predicted) = numbered(*comparable_labels(y_true=y_true, y_pred=y_pred))
+    labels, (actual, predicted) = numbered(*label_columns(y_true=y_true, y_pred=y_pred))
     images = as_images(images)
     require_same_length(y_true=actual, images=images)
     if not 2 <= len(labels) <= _MAX_CLASSES:
@@ -107,7 +108,7 @@ def classes(y_true: ArrayLike, y_pred: ArrayLike, images: ArrayLike) -> None:
 
 def folds(y: ArrayLike, k: int, *, names: tuple[str, str] = ("kein Spam", "Spam")) -> None:
     """Each fold's class mix, with and without shuffling and stratifying. `names` are those of 0 and 1."""
-    (labels,) = comparable_labels(y=y)
+    (labels,) = label_columns(y=y)
     n, k = len(labels), as_whole(k, "Die Zahl der Folds k", minimum=2)
     if set(labels.tolist()) != {0, 1}:
         raise ValueError("y muss genau die Labels 0 und 1 enthalten. Übergeben Sie etwa y == 5.")
@@ -143,7 +144,7 @@ def folds(y: ArrayLike, k: int, *, names: tuple[str, str] = ("kein Spam", "Spam"
 
 def costs(y_true: ArrayLike, scores: ArrayLike, cost_fp: float, cost_fn: float) -> None:
     """The total cost at every threshold. Of equally cheap thresholds the highest counts as the best."""
-    is_positive, scores = positives_and_scores(y_true, scores, 1)
+    is_positive, scores = positives_and_scores(y_true, scores, None)
     thresholds, tp, fp = _sweep(is_positive, as_probabilities(scores, "scores"))
     prices = [*range(1, 21), 25, *range(30, 101, 10)]
     data = {

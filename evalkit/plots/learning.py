@@ -4,21 +4,26 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from evalkit._checks import Array, as_numbers, as_rows
-from evalkit.plots.style import GREY, LINES, figure, number
+from evalkit._language import Language
+from evalkit.plots.style import GERMAN, GREY, LINES, canvas, legend_on_top, styled
 
 MAX_TICKS = 8  # more labels would run into each other on a phone
 
 
+@styled
 def learning_curves(
     steps: ArrayLike,
     panels: Mapping[str, tuple[ArrayLike, ArrayLike]],
     *,
     xlabel: str,
-    ylabel: str = "Fehlerrate",
+    ylabel: str | None = None,
     log: bool = False,
+    ax: Axes | None = None,
+    language: str = "de",
 ) -> None:
     """One panel per {title: (train, validation)}, each with a row per step and a column per fold or seed.
 
@@ -30,14 +35,16 @@ def learning_curves(
     checked = {
         title: [as_measurements(values, (len(steps),)) for values in pair] for title, pair in panels.items()
     }
-    fig, axes = figure(
-        1 + 2.9 * len(panels), rows=len(panels), sharey=True, squeeze=False, gridspec_kw={"hspace": 0.08}
-    )
-    for ax, (title, (train, validation)) in zip(axes[:, 0], checked.items(), strict=True):
-        draw_pair(ax, steps, band(train), band(validation), log=log)
-        ax.set(title=title, xlabel=xlabel, ylabel=ylabel)
-    ax.set_ylim(bottom=0)
-    fig.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=2)
+    say = Language(language)
+    ylabel = say("Fehlerrate", "Error rate") if ylabel is None else ylabel
+    axes = canvas(ax, say, 1 + 2.9 * len(panels), rows=len(panels), gridspec_kw={"hspace": 0.08})
+    for panel in axes[1:]:
+        panel.sharey(axes[0])
+    for panel, (title, (train, validation)) in zip(axes, checked.items(), strict=True):
+        draw_pair(panel, steps, band(train), band(validation), log=log, say=say)
+        panel.set(title=title, xlabel=xlabel, ylabel=ylabel)
+    axes[0].set_ylim(bottom=0)
+    legend_on_top(axes[0], ax is None, handles=axes[0].lines[-2:])
 
 
 def band(values: Array) -> Array:
@@ -45,11 +52,13 @@ def band(values: Array) -> Array:
     return np.stack([values.min(axis=-1), values.mean(axis=-1), values.max(axis=-1)], axis=-1)
 
 
-def draw_pair(ax: Any, steps: Array, train: Array, validation: Array, *, log: bool) -> None:
+def draw_pair(
+    ax: Any, steps: Array, train: Array, validation: Array, *, log: bool, say: Language = GERMAN
+) -> None:
     few = len(steps) <= MAX_TICKS
     for values, label, color, dashes in [
         (train, "Training", GREY, "--"),
-        (validation, "Validierung", LINES[0], "-"),
+        (validation, say("Validierung", "Validation"), LINES[0], "-"),
     ]:
         lowest, mean, highest = values.T
         ax.fill_between(steps, lowest, highest, color=color, alpha=0.2, linewidth=0)
@@ -59,7 +68,7 @@ def draw_pair(ax: Any, steps: Array, train: Array, validation: Array, *, log: bo
         ax.minorticks_off()
     if log or few:
         ticks = steps[:: 1 + (len(steps) - 1) // MAX_TICKS]
-        ax.set_xticks(ticks, [number(tick) for tick in ticks])
+        ax.set_xticks(ticks, [say.number(tick) for tick in ticks])
 
 
 def as_steps(steps: ArrayLike, name: str) -> Array:

@@ -1,29 +1,36 @@
 """How good a classifier is, and how sure that is: `evalkit.report`.
 
-`sample` checks the input. `shares`, `draws` and `ranks` find the intervals, and `findings` gathers them.
-`cautions` says what the data cannot carry, `outline` words the rest, and `blocks` writes text or HTML.
+`sample` checks the input. `shares`, `draws` and `ranks` find the intervals, `clusters` and `influence` widen
+them for rows that belong together, and `findings` gathers them. `cautions` says what the data cannot carry,
+`outline` words the rest, and `blocks` writes text or HTML.
 """
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
-from evalkit._checks import Array, Label
-from evalkit.reporting.blocks import as_html, as_text
+from evalkit._checks import Array, Label, require_same_order
+from evalkit.reporting.blocks import Block, Shown
 from evalkit.reporting.cautions import cautions
-from evalkit.reporting.estimate import Estimate
+from evalkit.reporting.estimate import Estimate, or_nan
 from evalkit.reporting.findings import Findings, examine
+from evalkit.reporting.frames import frame
 from evalkit.reporting.outline import outline
-from evalkit.reporting.sample import members_of_groups, read_sample
+from evalkit.reporting.sample import members_of_groups, read_sample, with_clusters
+from evalkit.reporting.wording import Words
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Report(Mapping[str, Estimate]):
+class Report(Shown, Mapping[str, Estimate]):
     """`report["recall"]` is (value, low, high). Printed or shown in a notebook, it explains itself."""
 
     _findings: Findings
+    _words: Words
 
     @property
     def baseline(self) -> dict[str, float]:
@@ -42,12 +49,12 @@ class Report(Mapping[str, Estimate]):
 
     @property
     def groups(self) -> dict[Any, "Report"]:
-        return {group: Report(findings) for group, findings in self._findings.groups.items()}
+        return {group: Report(findings, self._words) for group, findings in self._findings.groups.items()}
 
     @property
     def warnings(self) -> list[str]:
-        """Where the data cannot carry a claim, in German."""
-        return cautions(self._findings)
+        """Where the data cannot carry a claim."""
+        return cautions(self._findings, self._words)
 
     def __getitem__(self, name: str) -> Estimate:
         if name not in self._findings.metrics:
@@ -60,11 +67,13 @@ class Report(Mapping[str, Estimate]):
     def __len__(self) -> int:
         return len(self._findings.metrics)
 
-    def __repr__(self) -> str:
-        return as_text(outline(self._findings))
+    def to_frame(self) -> "DataFrame":
+        """A pandas table with a row per metric: value, low, high and baseline. What is undefined is NaN."""
+        rows = {name: [*or_nan(estimate), self.baseline[name]] for name, estimate in self.items()}
+        return frame(rows, ["value", "low", "high", "baseline"])
 
-    def _repr_html_(self) -> str:
-        return as_html(outline(self._findings))
+    def _blocks(self) -> Iterator[Block]:
+        return outline(self._findings, self._words)
 
 
 def report(
@@ -72,15 +81,21 @@ def report(
     y_pred: ArrayLike | None = None,
     *,
     scores: ArrayLike | None = None,
-    positive: Label = 1,
+    positive: Label | None = None,
     groups: ArrayLike | None = None,
+    clusters: ArrayLike | None = None,
+    language: str = "de",
 ) -> Report:
     """The usual metrics, each with its 95 % interval and beside the baseline, and what to beware of.
 
     `scores` adds AUC and average precision: one score per example, or one column per class, ascending.
     Without `y_pred`, the prediction is `scores >= 0.5`, or the highest column if there are more than two.
     `groups` names a group for each example, and adds a report per group.
+    `clusters` names where each example comes from, such as its patient, if several share a source.
     """
-    sample = read_sample(y_true, y_pred, scores, positive)
+    words = Words(language)
+    sample = with_clusters(read_sample(y_true, y_pred, scores, positive), clusters)
+    require_same_order(y_true=y_true, y_pred=y_pred, scores=scores, groups=groups, clusters=clusters)
     members = {} if groups is None else members_of_groups(groups, sample)
-    return Report(examine(sample, {group: examine(sample.part(rows), {}) for group, rows in members.items()}))
+    parts = {group: examine(sample.part(rows), {}) for group, rows in members.items()}
+    return Report(examine(sample, parts), words)

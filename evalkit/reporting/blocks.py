@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from html import escape
 from itertools import zip_longest
 
+from evalkit.reporting.wording import Words
+
 WIDTH = 78
 # Inline, since notebooks drop style sheets, and without a colour for text, so that dark themes work.
 FRAME_STYLE = "border:1px solid #8885;border-radius:4px;padding:0 .6em .7em;font-size:.92em"
@@ -27,15 +29,16 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Caution:
+    lead: str  # "Achtung"
     content: str
 
     def text(self) -> str:
         return textwrap.fill(
-            f"Achtung: {self.content}", WIDTH, subsequent_indent="  ", break_on_hyphens=False
+            f"{self.lead}: {self.content}", WIDTH, subsequent_indent="  ", break_on_hyphens=False
         )
 
     def html(self) -> str:
-        return f'<p style="{CAUTION_STYLE}"><strong>Achtung:</strong> {_escaped(self.content)}</p>'
+        return f'<p style="{CAUTION_STYLE}"><strong>{self.lead}:</strong> {_escaped(self.content)}</p>'
 
 
 @dataclass(frozen=True)
@@ -78,9 +81,26 @@ def as_text(blocks: Iterable[Block]) -> str:
     return "\n\n".join(block.text() for block in blocks)
 
 
-def as_html(blocks: Iterable[Block]) -> str:
+def as_html(blocks: Iterable[Block], language: str) -> str:
     body = "\n".join(block.html() for block in blocks)
-    return f'<div class="tex2jax_ignore mathjax_ignore" lang="de" style="{FRAME_STYLE}">\n{body}\n</div>'
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore" lang="{language}" style="{FRAME_STYLE}">\n{body}\n</div>'
+    )
+
+
+class Shown:
+    """A result that explains itself, as text when it is printed and as HTML in a notebook."""
+
+    _words: Words
+
+    def _blocks(self) -> Iterable[Block]:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return as_text(self._blocks())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._blocks(), self._words.code)
 
 
 def _cell(text: str, column: int, scope: str) -> str:

@@ -5,7 +5,7 @@ standard deviations away. How the variance depends on the true value comes from 
 is from the data, as far as there are enough of them to tell.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +18,7 @@ TRUST_IN_FORMULA = 10  # it weighs as much as this many misplaced examples
 UNSEEN_STRAYS = 0.375  # a small class may have hard cases of which the sample shows none
 FLATTERY = (0.5, 2)  # the average precision is too high by so many times its self-credit
 
+RANKED = ("roc_auc", "average_precision")
 Variance = Callable[[float], float]  # of the measured value, if the argument is the true one
 
 
@@ -39,6 +40,16 @@ class Ranking:
     def smaller_sides(self) -> Array:
         return np.asarray(np.minimum(self.positives, self.negatives))
 
+    def thinned(self, design_effect: float) -> "Ranking":
+        """As if it were measured on so many times fewer examples."""
+        return Ranking(
+            self.value,
+            self.influence * np.sqrt(design_effect),
+            np.maximum(self.positives / design_effect, 1),
+            np.maximum(self.negatives / design_effect, 1),
+            self.self_credit * design_effect,
+        )
+
     def joined(self, other: "Ranking") -> "Ranking":
         """The mean over the classes of both."""
         weight = len(self.positives) / (len(self.positives) + len(other.positives))
@@ -51,7 +62,10 @@ class Ranking:
         )
 
 
-def rankings(is_positive: Array, scores: Array) -> dict[str, Ranking]:
+Rankings = dict[str, Ranking]
+
+
+def rankings(is_positive: Array, scores: Array) -> Rankings:
     """AUC and average precision, for examples among which there are positives and negatives."""
     thresholds, level = np.unique(scores, return_inverse=True)
     cell = 2 * level + is_positive
@@ -80,6 +94,19 @@ def rankings(is_positive: Array, scores: Array) -> dict[str, Ranking]:
             np.sum(reach * fp) / p,
         ),
     }
+
+
+def class_rankings(actual: Array, scores: Array, positive: int | None) -> Iterator[tuple[int, Rankings]]:
+    """Those of the positive class, or else of each class against the rest, as far as they are defined."""
+    for position, column in enumerate(scores.T) if positive is None else [(positive, scores)]:
+        is_positive = actual == position
+        if is_positive.any() and not is_positive.all():
+            yield position, rankings(is_positive, column)
+
+
+def with_class(means: Rankings, of_class: Rankings) -> Rankings:
+    """The means so far, which may be empty, with one more class."""
+    return {name: means[name].joined(ranking) if means else ranking for name, ranking in of_class.items()}
 
 
 def ranked_estimate(name: str, ranking: Ranking) -> Estimate:

@@ -12,13 +12,15 @@ LEAST_COVERAGE = 0.94
 WILSON_SUFFICES = 60  # from so many successes and as many failures, it never covers less
 
 
-def share(successes: int, n: int) -> Estimate:
+def share(successes: int, n: int, design_effect: float = 1.0) -> Estimate:
     """Wilson's interval, widened just where it would cover a true share in less than 94 % of samples.
 
     Alone, it covers a recall of 95 % in only 91 % of the samples with ten positives.
     """
     if n == 0:
         return UNDEFINED
+    if design_effect > 1:
+        return _of_fewer(successes / n, max(1, round(n / design_effect)))
     low, high = wilson_interval(successes, n)
     if successes <= min(WILSON_SUFFICES, n / 2):
         low, high = _widened(successes, n)
@@ -27,9 +29,17 @@ def share(successes: int, n: int) -> Estimate:
     return Estimate(successes / n, low, high)
 
 
-def f1_share(tp: int, errors: int) -> Estimate:
+def _of_fewer(value: float, n: int) -> Estimate:
+    """The interval as if the share were measured on n examples: between those of the two nearest counts."""
+    below, weight = divmod(value * n, 1)
+    ends = np.array([share(min(int(below) + step, n), n)[1:] for step in (0, 1)])
+    low, high = ends[0] + weight * (ends[1] - ends[0])
+    return Estimate(value, float(low), float(high))
+
+
+def f1_share(tp: int, errors: int, design_effect: float = 1.0) -> Estimate:
     """F1 is 2 J / (1 + J), where J = TP / (TP + FP + FN) is a share. So J's interval carries over."""
-    return Estimate(*(2 * j / (1 + j) for j in share(tp, tp + errors)))
+    return Estimate(*(2 * j / (1 + j) for j in share(tp, tp + errors, design_effect)))
 
 
 @lru_cache(maxsize=4096)

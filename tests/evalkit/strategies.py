@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from hypothesis import settings
+from hypothesis import assume, settings
 from hypothesis import strategies as st
 
 seeded = settings(derandomize=True, max_examples=80, deadline=None, database=None)
@@ -16,7 +16,7 @@ KINDS = [
     ([0, 1, 2**53, 2**53 + 1, 2**62], np.uint64, "UInt64"),
     ([False, True], bool, "boolean"),
     ([-1.0, 0.0, 1.0, 3.0, 1e6], np.float32, "Float64"),
-    (["Spam", "spam", "Übung", "1", "kein Spam"], str, "string"),
+    (["Spam", "ham", "Übung", "1", "kein Spam"], str, "string"),
 ]
 
 
@@ -44,6 +44,9 @@ def label_pairs(draw, max_classes=5):
     classes = draw(st.lists(st.sampled_from(pool), min_size=2, max_size=max_classes, unique=True))
     pairs = draw(st.lists(st.tuples(*[st.sampled_from(classes)] * 2), min_size=1, max_size=40))
     plain = [list(labels) for labels in zip(*pairs, strict=True)]
+    actual, predicted = map(set, plain)
+    # If each column has a class of its own, they may be refused as coded differently.
+    assume(len(actual) == 1 or actual <= predicted or predicted <= actual)
     return classes, plain, [draw(containers(*types))(labels) for labels in plain]
 
 

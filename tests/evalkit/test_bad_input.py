@@ -59,7 +59,7 @@ def test_bad_labels(bad, message):
 
 
 @pytest.mark.parametrize(
-    ("bad", "message"), [*BAD_VECTORS, (["0.2", "0.6", "0.9"], "Texte"), (np.ones((3, 2)), r"\[:, 1\]")]
+    ("bad", "message"), [*BAD_VECTORS, (["0.2", "0.6", "0.9"], "Texte"), (np.ones((3, 2)), "Form")]
 )
 def test_bad_scores(bad, message):
     for function in [*ON_SCORES, ek.auc]:
@@ -82,7 +82,8 @@ def test_texts_are_not_compared_with_numbers(function):
         (["gut", "Spam", "Spam"], "spam", "kommt .* nicht vor"),
         ([0, 5, 5], 1, "positive=5"),
         (GOOD, "1", "sind Zahlen"),
-        (GOOD, None, "positive="),
+        ([1, 2, 2], None, "positive="),
+        ([2, 2, 2], None, "positive="),
         (GOOD, "macro", "positive="),
         ([0, 0, 0], 0.5, "kommt .* nicht vor"),
     ],

@@ -71,7 +71,7 @@ def test_only_the_chosen_regions_are_coloured_and_named(colored):
 
 
 def test_binary_matrix_has_the_truth_in_its_rows_and_tn_at_the_top_left():
-    plots.outcome_matrix([[5560, 12], [4, 28]], ["kein Spam", "Spam"], sums=True)
+    plots.outcome_matrix([[5560, 12], [4, 28]], ["kein Spam", "Spam"], 1, sums=True)
     ax = plt.gca()
     assert written(ax) == [["TN 5.560", "FP 12", "5.572"], ["FN 4", "TP 28", "32"], ["5.564", "40", "5.604"]]
     assert (ax.get_ylabel(), ax.get_xlabel()) == ("tatsächlich", "vorhergesagt")

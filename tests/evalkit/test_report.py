@@ -248,9 +248,8 @@ def test_a_metric_that_is_absent_lists_those_that_are_there():
 
 
 def test_positive_is_not_silently_ignored_with_several_classes():
-    with pytest.warns(UserWarning, match="ohne Wirkung") as caught:
+    with pytest.raises(ValueError, match="nur für zwei Klassen"):
         evalkit.report([0, 1, 2], [0, 1, 2], positive=2)
-    assert [warning.filename for warning in caught] == [__file__]
 
 
 def test_columns_that_bear_the_classes_names_are_read_by_them():

@@ -158,9 +158,3 @@ MODEL = GaussianNB()
 def test_cross_validate_refuses(make_model, folds, message):
     with pytest.raises(ValueError, match=message):
         evalkit.cross_validate(make_model, np.arange(8.0).reshape(-1, 1), [0, 1] * 4, folds)
-
-
-def test_labels_from_predict_do_not_pass_for_scores_in_silence():
-    x, y = np.arange(40.0)[:, None], np.arange(40) % 2
-    with pytest.warns(UserWarning, match="braucht Scores"):
-        evalkit.cross_validate(GaussianNB, x, y, evalkit.kfold(40, 2), evalkit.roc_auc)

@@ -43,7 +43,7 @@ def test_ticks_are_german_unless_they_are_names():
 
 
 def test_a_binary_heatmap_names_and_colours_the_outcomes():
-    plots.heatmap([[9031, 77], [227, 665]], ["keine 5", "5"])
+    plots.heatmap([[9031, 77], [227, 665]], ["keine 5", "5"], positive="5")
     ax = plt.gca()
     cells = {text.get_position(): text.get_text() for text in ax.texts}
     assert cells == {

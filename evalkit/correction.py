@@ -1,0 +1,75 @@
+"""How common a class really is, if a model gave the labels and only a sample of them was checked."""
+
+import math
+from collections.abc import Iterator
+
+from numpy.typing import ArrayLike
+
+from evalkit._checks import Array, as_yes_or_no, require_same_length, require_same_order
+from evalkit.reporting.blocks import Block, Paragraph, Shown
+from evalkit.reporting.estimate import Estimate
+from evalkit.reporting.shares import share
+from evalkit.reporting.wording import Words
+
+
+class CorrectedShare(Shown, Estimate):
+    """(value, low, high). Printed, it says what may be claimed."""
+
+    _words = Words("de")
+
+    def _blocks(self) -> Iterator[Block]:
+        say = self._words
+        value, interval, _ = say.written("accuracy", self, say.extra_digits("accuracy", self))
+        yield Paragraph(
+            say(
+                f"Der Anteil der Positiven beträgt geschätzt {value} (95-%-Intervall: {interval}), sofern "
+                "die geprüften Beispiele zufällig gezogen wurden und nichts an ihnen ausgewählt wurde.",
+                f"The share of positives is an estimated {value} (95% interval: {interval}), provided that "
+                "the checked examples were drawn at random and nothing was chosen on them.",
+            )
+        )
+        yield Paragraph(
+            say(
+                "Verfahren: zweiphasige Stichprobe (Tenenbein 1970), eine Form der Prediction-Powered "
+                "Inference (Angelopoulos et al. 2023); Intervall nach Zou et al. (2009).",
+                "Method: double sampling (Tenenbein 1970), a form of prediction-powered inference "
+                "(Angelopoulos et al. 2023); interval after Zou et al. (2009).",
+            )
+        )
+
+
+def corrected_share(
+    predicted: ArrayLike, y_checked: ArrayLike, predicted_checked: ArrayLike, *, language: str = "de"
+) -> CorrectedShare:
+    """The true share of positives with its 95 % interval, from a model's labels and a checked sample.
+
+    `predicted` holds the model's labels for the unchecked rows. `y_checked` and `predicted_checked` hold the
+    true labels and the model's for a random sample. All are 0 and 1, or False and True.
+    """
+    unchecked = as_yes_or_no(predicted, "predicted")
+    truth, said = as_yes_or_no(y_checked, "y_checked"), as_yes_or_no(predicted_checked, "predicted_checked")
+    require_same_length(y_checked=truth, predicted_checked=said)
+    require_same_order(y_checked=y_checked, predicted_checked=predicted_checked)
+    flagged = share(int(unchecked.sum() + said.sum()), len(unchecked) + len(said))
+
+    # The share of true positives among the flagged rows and among the others, weighted by their sizes.
+    among_flagged, among_others = _positives_among(said, truth), _positives_among(~said, truth)
+    value = flagged.value * among_flagged.value + (1 - flagged.value) * among_others.value
+    parts = [
+        (among_flagged, flagged.value),
+        (among_others, 1 - flagged.value),
+        (flagged, among_flagged.value - among_others.value),
+    ]
+    # How far each part's own interval can move the result, down and up, added like standard errors.
+    moves = [sorted(weight * (end - part.value) for end in (part.low, part.high)) for part, weight in parts]
+    down, up = (math.hypot(*side) for side in zip(*moves, strict=True))
+    result = CorrectedShare(value, max(value - down, 0.0), min(value + up, 1.0))
+    result._words = Words(language)
+    return result
+
+
+def _positives_among(rows: Array, truth: Array) -> Estimate:
+    """If none of these rows was checked, their share may be anything."""
+    return (
+        share(int(truth[rows].sum()), int(rows.sum())) if rows.any() else Estimate(float(truth.mean()), 0, 1)
+    )
