@@ -50,6 +50,8 @@ bench: $(INSTALLED)
 	$(BIN)/python benchmarks/metrics.py
 	$(BIN)/python benchmarks/report_speed.py
 	$(BIN)/python benchmarks/report_coverage.py
+	$(BIN)/python benchmarks/compare_speed.py
+	$(BIN)/python benchmarks/compare_coverage.py
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/other_courses.py
 	$(BIN)/python benchmarks/scaling.py

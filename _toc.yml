@@ -30,10 +30,13 @@ parts:
       - file: chapters/15-seltene-klassen
       - file: chapters/16-gruppen
       - file: chapters/17-von-der-tabelle-zum-bericht
+      - file: chapters/18-modelle-vergleichen
+      - file: chapters/19-sprachmodell-als-labelquelle
   - caption: Üben und nachschlagen
     chapters:
       - file: chapters/uebungen
       - file: chapters/klausurtraining
       - file: chapters/glossar
       - file: chapters/formeln
+      - file: chapters/referenz
       - file: chapters/quellen

@@ -55,7 +55,7 @@ def bootstrap_interval(
     require_same_length(y_true=truth, y_pred=said)
     require_same_order(y_true=y_true, y_pred=y_pred)
     # A table keeps its columns' names, which say whose scores they hold.
-    outputs = y_pred if hasattr(y_pred, "columns") else said
+    outputs = y_pred if len(getattr(y_pred, "columns", ())) > 1 else said
     level, rounds = as_level(level), as_whole(rounds, "Die Zahl der Runden rounds", minimum=2)
     generator = np.random.default_rng(as_whole(seed, "seed", minimum=0))
     metric(truth, outputs)  # bad input shall fail with the metric's own message

@@ -1,6 +1,6 @@
 """Sphinx extension: the book stays whole when pages are taken out of `_toc.yml`.
 
-Links to them become text, and the other chapters keep the numbers by which the prose calls them.
+Links to them become text, and the first page and the glossary no longer lead there.
 """
 
 import json
@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
 from coursekit.book.search import GLOSSARY
-from coursekit.course.contents import Contents, chapter_number, read_contents
+from coursekit.course.contents import Contents, read_contents
 
 LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(<?([^\s:<>()#]+)\.(?:md|ipynb)(?:#[^\s>)]*)?>?\)")
 SOURCE_OF_A_TERM = re.compile(rf"(?<=[.?!]) {LINK.pattern}(?:\.|$)", re.MULTILINE)
@@ -24,7 +23,6 @@ SOURCE_OF_A_TERM = re.compile(rf"(?<=[.?!]) {LINK.pattern}(?:\.|$)", re.MULTILIN
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("env-get-outdated", _read_again_for_other_contents)
     app.connect("source-read", _abridge_source)
-    app.connect("env-get-updated", _keep_numbers, priority=900)  # after Sphinx has counted
     return {}
 
 
@@ -74,28 +72,3 @@ def _abridge_source(app: Sphinx, page: str, source: list[str]) -> None:
         source[0] = json.dumps(notebook)
     else:
         source[0] = abridged(source[0], page, read_contents(Path(app.srcdir)), page == app.config.root_doc)
-
-
-def _keep_numbers(_app: Sphinx, env: BuildEnvironment) -> list[str]:
-    """A chapter has the number that its file's name starts with; one without comes after all others."""
-    counted = {page: numbers[""] for page, numbers in env.toc_secnumbers.items() if numbers.get("")}
-    chapters = {numbers[0]: page for page, numbers in counted.items() if len(numbers) == 1}
-    if sorted(chapters.values()) != sorted(page for page in counted if len(counted[page]) == 1):
-        return []  # she has each part start anew
-    named = {count: number for count, page in chapters.items() if (number := chapter_number(page))}
-    if not named or not all(isinstance(count, int) for count in chapters):
-        return []
-    others = enumerate(sorted(set(chapters) - set(named)), start=max(named.values()) + 1)
-    kept = named | {count: number for number, count in others}
-
-    def renumbered(numbers: Any) -> Any:
-        return numbers and (kept.get(numbers[0], numbers[0]), *numbers[1:])
-
-    for page in counted:
-        numbers = env.toc_secnumbers[page] = {
-            anchor: renumbered(number) for anchor, number in env.toc_secnumbers[page].items()
-        }
-        env.titles[page]["secnumber"] = list(numbers[""])
-        for entry in env.tocs[page].findall(nodes.reference):
-            entry["secnumber"] = list(numbers.get(entry["anchorname"]) or ()) or None
-    return []

@@ -34,6 +34,7 @@ def write_zip(path: Path, entries: Iterable[tuple[str, bytes]]) -> None:
 def _entries(chapters: Mapping[str, NotebookNode], extras: Mapping[str, Path]) -> Iterator[tuple[str, bytes]]:
     for path in STUDENTS.glob("*.txt"):
         yield path.name, path.read_bytes()
+    yield "pyproject.toml", (STUDENTS / "package.toml").read_bytes()
     for path in files_in(EVALKIT):
         yield path.relative_to(EVALKIT.parent).as_posix(), path.read_bytes()
     for name, notebook in chapters.items():

@@ -6,6 +6,7 @@ from typing import Any
 from jupyter_book.sphinx import build_sphinx
 from sphinx.util.console import color_terminal, nocolor
 
+from coursekit.book.proofreading import check_quizzes
 from coursekit.course.contents import CONTENTS_FILE, read_contents
 from coursekit.course.folder import SETTINGS_FILE, Course
 from coursekit.errors import CourseError
@@ -25,7 +26,7 @@ def _run_sphinx(course: Course, site: Path, **overrides: Any) -> Path:
     toc = course.root / CONTENTS_FILE
     if not toc.is_file():
         raise CourseError(f"there is no {toc.name} in {course.root}; it lists the book's pages")
-    read_contents(course.root)  # names a fault in one line
+    check_quizzes(read_contents(course.root))  # both name a fault in one line, before any chapter runs
     if not color_terminal():
         nocolor()
     failure = build_sphinx(

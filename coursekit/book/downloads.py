@@ -23,7 +23,9 @@ from coursekit.book.archive import NAME, write_archive
 from coursekit.book.browser.offer import Offer
 from coursekit.book.elements import tag
 from coursekit.book.execution import executed
+from coursekit.book.front_page import titled
 from coursekit.book.plain import headings, markdown_notebook, plain_notebook
+from coursekit.book.reference import reference
 from coursekit.book.trainer.notebook import trainer_stand_ins
 from coursekit.course.folder import SETTINGS_FILE, Course, load_course
 from coursekit.errors import CourseError
@@ -200,11 +202,13 @@ def _plain_chapters(app: Sphinx, course: Course, sheets: list[Sheet]) -> dict[st
         else markdown_notebook(path.read_text(encoding="utf-8-sig"))
         for path in paths
     }
+    for cell in book[Path(app.config.root_doc).name].cells[:1]:
+        cell.source = titled(cell.source, course.title)
     for name in app.env.found_docs:
         abridge_cells(book[Path(name).name].cells, name, app.env)
     directives = {"sheet-list": sheet_table(sheets, linked=True), "course-zip": ALREADY_UNPACKED}
     directives |= {"credit-rule": SENTENCES[course.credit], "browser-start": ONLY_ON_THE_SITE}
-    directives |= trainer_stand_ins(app.env)
+    directives |= trainer_stand_ins(app.env) | {"evalkit-reference": reference()}
     chapters = {}
     for path in paths:
         try:

@@ -15,7 +15,7 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import SphinxError
 
-from coursekit.book.kernel import prefer_own_kernel
+from coursekit.book.kernel import KERNELSPEC, prefer_own_kernel
 from coursekit.book.stored import EVALKIT, NO_TENSORFLOW, Chapter, Outputs, fingerprint, read_chapter
 from coursekit.errors import CourseError
 from coursekit.files import write_atomically
@@ -32,6 +32,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", _choose_cache)
     plan = Plan()
     app.connect("env-get-outdated", plan.make)
+    app.connect("source-read", _use_own_kernel)
     app.connect("source-read", plan.spare_the_run)
     app.connect("build-finished", plan.finish, priority=900)
     return {}
@@ -102,6 +103,13 @@ class Plan:
             if Path(run.uri) in paths:
                 cache.remove_cache(run.pk)
         return changed
+
+
+def _use_own_kernel(app: Sphinx, page: str, source: list[str]) -> None:
+    if Path(app.env.doc2path(page)).suffix == ".ipynb":
+        notebook = json.loads(source[0])
+        notebook.setdefault("metadata", {})["kernelspec"] = KERNELSPEC
+        source[0] = json.dumps(notebook)
 
 
 def _is_taken_as_stored(chapter: Chapter) -> bool:

@@ -4,11 +4,12 @@ import ast
 import html
 import re
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from mdit_py_plugins.colon_fence import colon_fence_plugin
 from myst_parser.mdit_to_docutils.base import default_slugify
 from nbformat import NotebookNode, from_dict, v4
@@ -19,6 +20,7 @@ from coursekit.errors import CourseError
 
 MARKDOWN = MarkdownIt("commonmark").use(colon_fence_plugin)
 DIRECTIVE = re.compile(r"\{([\w:-]+)\}\s*(.*)")
+OPTIONS = re.compile(r"\A(?:---\n(?:.*\n)*?---\n|(?::[\w-]+:.*\n)*)")
 ROLE = re.compile(r"(?<!`)\{([a-z][\w:-]*)\}`([^`\n]+)`")
 PAGE_LINK = re.compile(r"\]\((?:([\w./-]+)\.(?:md|ipynb))?(?:#([^)\s]+))?\)")
 BOX_TITLES = {"note": "Hinweis", "tip": "Tipp", "warning": "Achtung", "important": "Wichtig"}
@@ -28,6 +30,18 @@ FIGURE_DATA = "application/vnd.evalkit.figure"
 def markdown_notebook(text: str) -> NotebookNode:
     notebook: NotebookNode = v4.new_notebook(cells=[v4.new_markdown_cell(text, id="text")])
     return notebook
+
+
+def as_markdown(text: str) -> str:
+    """Return Markdown that shows this text as it is."""
+    return re.sub(r"([*_$<|`\[\]\\&#])", r"\\\1", text)
+
+
+def directives_in(markdown: str) -> Iterator[tuple[Token, str, str]]:
+    """Yield each outermost directive with its name and its title."""
+    for token in MARKDOWN.parse(markdown):
+        if token.type.endswith("fence") and (found := DIRECTIVE.match(token.info.strip())):
+            yield token, found[1], found[2]
 
 
 def headings(notebook: NotebookNode) -> list[str]:
@@ -78,13 +92,13 @@ class _Page:
 
     def _blocks(self, markdown: str) -> str:
         lines, parts, done = markdown.split("\n"), [], 0
-        for token in MARKDOWN.parse(markdown):
-            if token.type.endswith("fence") and token.map and (found := DIRECTIVE.match(token.info.strip())):
-                start, end = token.map
-                indent = " " * (len(lines[start]) - len(lines[start].lstrip()))
-                text = self._directive(found[1], found[2], token.content)
-                parts += [*lines[done:start], "", textwrap.indent(text, indent), ""]
-                done = end
+        for token, name, title in directives_in(markdown):
+            assert token.map
+            start, end = token.map
+            indent = " " * (len(lines[start]) - len(lines[start].lstrip()))
+            text = self._directive(name, title, token.content)
+            parts += [*lines[done:start], "", textwrap.indent(text, indent), ""]
+            done = end
         return "\n".join(parts + lines[done:]).strip()
 
     def _directive(self, name: str, title: str, content: str) -> str:
@@ -92,10 +106,13 @@ class _Page:
             return self.directives[name]
         if name == "quiz":
             return self._quiz(content)
-        if name != "admonition" and name not in BOX_TITLES:
+        if name not in ("admonition", "figure", "image", *BOX_TITLES):
             raise CourseError(f"Jupyter cannot show the directive {{{name}}}; use plain Markdown")
-        options = "".join(re.findall(r"\A(?::[\w-]+:.*\n)*", content))
+        options = "".join(OPTIONS.findall(content))
         body = content.removeprefix(options)
+        if name in ("figure", "image"):
+            alt = "".join(re.findall(r"^:?alt:(.*)", options, re.MULTILINE)).strip()
+            return f"![{as_markdown(alt)}](<{title}>)\n\n{self._blocks(body)}".strip()
         if name in BOX_TITLES:
             title, body = BOX_TITLES[name], f"{title}\n{body}"
         if "dropdown" in options:
@@ -122,7 +139,7 @@ class _Page:
             for output in cell.get("outputs", []):
                 if (glued := output.get("metadata", {}).get("scrapbook", {})).get("name") == key:
                     value = _literal(output.data[f"{glued['mime_prefix']}text/plain"])
-                    return re.sub(r"([*_$<|`])", r"\\\1", format(value, number_format))
+                    return as_markdown(format(value, number_format))
         raise CourseError(f"no cell glues {key!r}")
 
     def _link(self, link: re.Match[str]) -> str:

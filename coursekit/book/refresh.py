@@ -10,7 +10,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from coursekit.book.kernel import KERNELSPEC, prefer_own_kernel
+from coursekit.book.kernel import prefer_own_kernel
 from coursekit.book.stored import NO_TENSORFLOW, STAMP, Outputs, read_chapter
 from coursekit.course.folder import Course
 from coursekit.errors import CourseError
@@ -36,7 +36,6 @@ def refresh_notebook(path: Path) -> None:
     if chapter.lacks_tensorflow:
         raise CourseError(f"{path.name} needs {NO_TENSORFLOW}")
     notebook = chapter.notebook
-    notebook.metadata["kernelspec"] = KERNELSPEC
     _execute(notebook, path)
     if fault := next(output_faults(notebook, path.resolve().parent.parent), None):
         raise CourseError(f"{path.name}: {fault}")

@@ -20,6 +20,7 @@ import nbformat
 from nbformat import NotebookNode
 
 import evalkit
+from coursekit.book.kernel import KERNELSPEC
 from coursekit.errors import CourseError
 from coursekit.files import files_in
 from coursekit.sheets.code.statements import SKIP_TAG
@@ -111,6 +112,7 @@ def read_chapter(path: Path) -> Chapter:
         notebook = nbformat.read(path, as_version=4)
     except (OSError, ValueError, TypeError, AttributeError, nbformat.ValidationError) as error:
         raise CourseError(f"cannot read {path.name}: {str(error).splitlines()[0]}") from error
+    notebook.metadata["kernelspec"] = KERNELSPEC  # an editor stores the name of whichever kernel it used
     return Chapter(path, notebook)
 
 

@@ -64,6 +64,7 @@ logger = logging.getLogger(__name__)
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_css_file("book.css", priority=800)
     app.add_js_file("book.js", loading_method="defer")
+    app.add_js_file("found.js", loading_method="defer")
     app.connect("config-inited", _configure)
     app.connect("env-updated", _rewrite_all_pages)
     app.connect("doctree-resolved", _keep_percent_with_its_number)

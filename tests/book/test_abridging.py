@@ -8,6 +8,7 @@ import shutil
 import pytest
 
 from coursekit.book.abridging import abridged
+from coursekit.book.numbering import chapter_labels
 from coursekit.commands.init import init
 from coursekit.course.contents import read_contents
 from coursekit.course.folder import load_course
@@ -18,14 +19,19 @@ from coursekit.sheets.sheet import load_sheet
 from tests.book.links import dead_links_of_site, dead_links_of_zip
 from tests.book.support import ROOT, read_html, run_python
 
-GONE = r"(0[136-9]|1[0-3]|1[5-7])-[\w-]+|formeln"
+GONE = r"(0[136-9]|1[0-3]|1[5-9])-[\w-]+|formeln"
+TITLE = "KI *für* <b>alle</b> & [mehr]"
 
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     init(root := tmp_path_factory.mktemp("abridged"))
     toc = re.sub(r'  - caption: "Teil II:.*\n.*\n.*\n', "", (root / "_toc.yml").read_text())
+    toc = re.sub(r".*chapters/04-.*\n", r"\g<0>      - file: chapters/04-eigenes\n", toc)
     (root / "_toc.yml").write_text(re.sub(rf".*chapters/({GONE})\n", "", toc))
+    (root / "chapters/04-eigenes.md").write_text("# Eigenes")
+    settings = root / "_config.yml"
+    settings.write_text(settings.read_text().replace("title: Modelle bewerten", f"title: '{TITLE}'"))
     next(root.glob("chapters/13-*")).unlink()
     return load_course(root)
 
@@ -53,7 +59,26 @@ def test_site_zip_and_instant_help_have_no_dead_link(site, tmp_path):
 def test_chapters_keep_the_numbers_by_which_the_prose_calls_them(site):
     page = read_html(site / "chapters/14-lernkurven.html")
     assert page.select_one("article h1").text.startswith("14. ")
-    assert re.findall(r"\d+(?=\. )", page.select_one("nav.bd-links").text) == ["2", "4", "5", "14"]
+    assert re.findall(r"\d+a?(?=\. )", page.select_one("nav.bd-links").text) == ["2", "4", "4a", "5", "14"]
+
+
+@pytest.mark.parametrize(
+    ("names", "labels"),
+    [
+        ("01 01-own 02", "1 1a 2"),
+        ("01 02-own 02", "1 1a 2"),
+        ("01 own 20-own 02 extra-own", "1 1a 1b 2 3"),
+        ("01 03-own 05 02-own 09-own", "1 3 5 6 9"),
+        ("02 01", "2 1"),
+    ],
+)
+def test_an_inserted_chapter_has_a_number_of_its_own_in_order(names, labels):
+    found = chapter_labels(names.split(), is_ours=lambda name: "own" not in name)
+    assert " ".join(map(str, found.values())) == labels
+
+
+def test_the_first_page_bears_the_courses_title(site):
+    assert read_html(site / "chapters/start.html").select_one("article h1").text.rstrip("#") == TITLE
 
 
 def test_the_guide_on_the_first_page_lists_what_is_left(site):

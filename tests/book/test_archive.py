@@ -4,6 +4,7 @@ import importlib.metadata
 import os
 import re
 import subprocess
+import sys
 import sysconfig
 import venv
 from pathlib import Path
@@ -12,6 +13,7 @@ import nbformat
 import pytest
 from packaging.requirements import Requirement
 
+import evalkit
 from coursekit.book.plain import headings
 from coursekit.course.folder import load_course
 from tests.book.links import dead_links_of_zip
@@ -81,6 +83,20 @@ def test_students_get_evalkit_from_the_zip_and_none_of_the_lecturers_packages(un
     path.unlink()
     assert result.cells[0].outputs[0].text.strip() == str(unpacked / "evalkit/__init__.py")
     assert errors(result) == [f"ModuleNotFoundError: No module named '{name}'" for name in absent]
+
+
+def test_pip_installs_evalkit_from_the_unpacked_zip(unpacked, tmp_path):
+    offline = ["--no-index", "--no-deps", "--no-build-isolation", "--no-compile", "--quiet"]
+    subprocess.run(
+        [sys.executable, "-m", "pip", "install", *offline, "--target", tmp_path, unpacked], check=True
+    )
+    assert {path.name for path in tmp_path.iterdir()} == {
+        "evalkit",
+        f"evalkit-{evalkit.__version__}.dist-info",
+    }
+    script = "import evalkit; print(evalkit.__file__, len(evalkit.datasets.spambase()[1]))"
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert printed.split() == [str(tmp_path / "evalkit/__init__.py"), "4601"]
 
 
 @pytest.mark.parametrize("sheet", COURSE.published)

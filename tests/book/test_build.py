@@ -21,7 +21,10 @@ SOLUTION = "### BEGIN SOLUTION\ngeheimer_wert = 1\n### END SOLUTION"
 CHAPTER = [
     "# Kapitel\n\nDas Resultat ist {glue:text}`ergebnis`.",
     code("import sys\nwith open('../runs.txt', 'a') as runs:\n    print(sys.prefix, file=runs)"),
-    code("from myst_nb import glue\nglue('ergebnis', str(6 * 7), display=False)", "remove-cell"),
+    code(
+        "import numpy\nfrom myst_nb import glue\nglue('ergebnis', numpy.int64(6) * 7, display=False)",
+        "remove-cell",
+    ),
     code("import matplotlib.pyplot as plt\nplt.plot([1, 2]);", mystnb={"image": {"alt": "Eine Linie"}}),
 ]
 TRAINING = "if False:\n    import tensorflow\nprint('Frisch', 'gelaufen')"
@@ -72,7 +75,8 @@ class SmallCourse:
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     course = SmallCourse(tmp_path_factory.mktemp("course") / "Kurs [WS] für alle")
-    write_notebook(course.root / "chapters/kapitel.ipynb", *CHAPTER)
+    chapter = write_notebook(course.root / "chapters/kapitel.ipynb", *CHAPTER)
+    chapter.write_text(chapter.read_text().replace('"name": "python3"', '"name": "conda-env-ki"'))
     (course.root / "chapters/start.md").write_text("# Start\n\n```{sheet-list}\n```\n")
     answer = code(SOLUTION, nbgrader={"solution": True, "grade_id": "wert"})
     for sheet in ["eins", "zwei"]:

@@ -35,6 +35,10 @@ def convert(*cells):
         ("[a](other.ipynb#die-vier-ausgänge)", "[a](other.ipynb#Die-vier-Ausgänge)"),
         ("[a](https://example.org/other.md#b)", "[a](https://example.org/other.md#b)"),
         ("```{admonition} Merke\n:class: tip\n\nEins\n\nZwei\n```", "> **Merke**\n> \n> Eins\n> \n> Zwei"),
+        (
+            "```{figure} mein Bild.png\n:alt: Ein Netz\n:width: 50%\n\nUnten\n```",
+            "![Ein Netz](<mein Bild.png>)\n\nUnten",
+        ),
         (":::{note}\nEins\n:::", "> **Hinweis**\n> \n> Eins"),
         (
             "````{admonition} a < b\n:class: dropdown\n```python\nx\n```\n````",
@@ -64,7 +68,7 @@ def test_drawing_code_is_folded_but_still_there():
 @pytest.mark.parametrize(
     ("cell", "cause"),
     [
-        ("```{figure} a.png\n```", "directive {figure}"),
+        ("```{sidebar} a\n```", "directive {sidebar}"),
         ("{ref}`ziel`", "role {ref}"),
         ("{glue:text}`fehlt`", "no cell glues 'fehlt'"),
         (code("from myst_nb import glue"), "needs the tag `remove-cell`"),

@@ -4,9 +4,11 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from coursekit.book.build import build
 from coursekit.book.quiz import parse_quiz
+from coursekit.course.folder import load_course
 from coursekit.errors import CourseError
-from tests.book.support import CHAPTERS, PHONE, ROOT, read_html
+from tests.book.support import CHAPTERS, PHONE, ROOT, read_html, write_notebook
 
 GUESSES = {
     "first": lambda options: options[0],
@@ -35,6 +37,14 @@ def test_guessing_by_position_or_length_does_not_pay(quizzes, guess):
         across_chapters = "".join("x" if row[question] else "-" for row in right if question < len(row))
         assert across_chapters.count("x") < 0.6 * len(across_chapters)
         assert "xxxx" not in across_chapters
+
+
+def test_a_faulty_quiz_stops_the_build_at_once_and_is_named_in_one_line(tmp_path):
+    (tmp_path / "_config.yml").write_text("title: Kurs")
+    (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: eins")
+    write_notebook(tmp_path / "eins.ipynb", "# Eins", "```{quiz}\nquestion: x\n```")
+    with pytest.raises(CourseError, match=r"^eins.ipynb, cell 2, question 1: a quiz needs [^\n]*$"):
+        build(load_course(tmp_path))
 
 
 def test_options_stay_as_they_were_typed():

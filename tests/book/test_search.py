@@ -6,15 +6,24 @@ import pytest
 from playwright.sync_api import expect
 
 from coursekit.book.formula_text import formula_text
-from tests.book.support import Visit, read_html
+from tests.book.support import PHONE, Visit, read_html
 
 RECALL = "04-recall-precision-accuracy.html#recall"
 OUTCOMES = "02-vier-ausgaenge.html#die-vier-ausgange"
 MATRIX = "03-konfusionsmatrix.html#aufbau-der-matrix"
 FOLDS = "08-kreuzvalidierung.html#funf-folds-funf-runden"
 FIRST_HITS = {
-    RECALL: ["Recall", "Reclal", "Trefferquote", "Was ist Recall?", "Recall berechnen", "Recallwert"],
-    "04-recall-precision-accuracy.html#spezifitat": ["Sensitivität", "sensitivitaet", "Sensitivtät"],
+    RECALL: [
+        "Recall",
+        "Reclal",
+        "Trefferquote",
+        "Was ist Recall?",
+        "Recall berechnen",
+        "Recallwert",
+        "Sensitivität",
+        "sensitivitaet",
+        "Sensitivtät",
+    ],
     "04-recall-precision-accuracy.html#precision": ["Presicion", "Präzision", "PPV"],
     "04-recall-precision-accuracy.html#f1-wert": ["F1-Score", "f1", "F-Maß"],
     OUTCOMES: ["Fehlalarm", "Fehlalarme", "FP", "false positives", "Fehler 2. Art"],
@@ -72,6 +81,14 @@ def test_a_hit_in_the_glossary_leads_to_the_term(visit):
     page.get_by_role("link", name="Glossar › Softmax").click()
     expect(page.locator(":target")).to_contain_text("Softmax (softmax):")
     expect(page.locator(":target")).to_be_in_viewport()
+
+
+def test_a_hit_lands_on_the_marked_word(visit):
+    page = visit("search.html?q=Sensitivität", viewport=PHONE)
+    page.locator("ul.search a").first.click()
+    word = page.locator("#recall strong mark")
+    expect(word).to_have_text("Sensitivität")
+    expect(word).to_be_in_viewport()
 
 
 def test_a_snippet_is_the_sentence_that_explains_with_its_formula(visit):

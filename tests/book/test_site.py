@@ -83,6 +83,17 @@ def test_formulas_are_drawn_in_their_own_font_and_can_be_read_aloud(visit):
     assert page.evaluate("[...document.fonts].some(f => f.family.includes('MJX') && f.status === 'loaded')")
 
 
+@pytest.mark.parametrize("name", ["formeln", "17-von-der-tabelle-zum-bericht"])
+def test_on_a_phone_no_table_is_cut_off_without_a_word(visit, name):
+    page = visit(f"chapters/{name}.html", viewport=PHONE)
+    cut_off = "all => all.filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.className)"
+    assert page.locator(".pst-scrollable-table-container").evaluate_all(cut_off) == []
+    page.locator("article .table").first.evaluate("table => { table.style.minWidth = '50rem' }")
+    page.set_viewport_size(PHONE | {"width": 380})
+    box = page.locator(".pst-scrollable-table-container.too-wide")
+    assert "wischen" in box.evaluate("box => getComputedStyle(box, '::before').content")
+
+
 def test_the_phone_menu_leads_to_a_chapter(visit):
     page = visit("chapters/start.html", viewport=PHONE, has_touch=True)
     link = page.get_by_role("navigation", name="Kapitel").get_by_role("link", name="Konfusionsmatrix")
@@ -150,4 +161,4 @@ def test_there_is_one_way_to_search(visit, viewport):
     page.get_by_role("button", name="Suche").click()
     page.keyboard.type("Kreuzvalidierung\n")
     page.locator("ul.search a").first.click()
-    page.wait_for_url("**/08-kreuzvalidierung.html#*")
+    page.wait_for_url("**/08-kreuzvalidierung.html?wort=*")

@@ -71,7 +71,7 @@ def test_the_chapter_runs_on_a_file_from_a_german_excel(tmp_path, monkeypatch):
     )
     settings = code(
         'FILE, LABEL, POSITIVE, IGNORE, GROUP = "daten.csv", "Befund", "auffällig", ["Nr"], "Ort"\n'
-        "DROP_DUPLICATES, COST_FP, COST_FN = False, 1, 2.5"
+        "PERSON, COST_FP, COST_FN = None, 1, 2.5"
     )
     shown = [cell for cell in CELLS if "remove-cell" not in cell.metadata.get("tags", [])]
     cells = [settings if cell is cell_with("COST_FP, COST_FN =") else cell for cell in shown]
@@ -84,6 +84,41 @@ def test_the_chapter_runs_on_a_file_from_a_german_excel(tmp_path, monkeypatch):
     assert "Merkmale mit Zahlen: 1" in outputs
     assert all(f">{group}</th>" in outputs for group in ["Gießen", "Köln", "ohne Angabe"])
     assert f"Von 300 Beispielen blieben nach dem Bereinigen {table['Befund'].count()}." in outputs
+
+
+def prepared(table, folder, **settings):
+    """The template's names after it has read and split this table."""
+    table.to_csv(folder / "t.csv", index=False)
+    names = {}
+    for cell in CELLS[: CELLS.index(cell_with("in_train, in_test =")) + 1]:
+        if cell.cell_type == "code" and not re.search(r"plt\.show", cell.source):
+            exec(cell.source.replace("style.use()", ""), names)
+        if cell is cell_with("COST_FP, COST_FN ="):
+            names |= {"FILE": folder / "t.csv", "LABEL": "y", "POSITIVE": 1, **settings}
+    return names
+
+
+def test_a_person_stays_in_one_part_and_is_no_feature(tmp_path):
+    person = np.arange(300) // 10
+    names = prepared(pd.DataFrame({"x": range(300), "wer": person, "y": person % 2}), tmp_path, PERSON="wer")
+    parts = [
+        (names["train"], names["test"]),
+        *([names["train"].iloc[rows] for rows in fold] for fold in names["folds"]),
+    ]
+    assert all(set(one["wer"]).isdisjoint(other["wer"]) for one, other in parts)
+    assert list(names["features"]) == ["x"]
+
+
+@pytest.mark.parametrize(("answers", "clusters"), [(150, 150), (3, 200)])
+def test_equal_answers_are_never_dropped(tmp_path, answers, clusters):
+    names = prepared(pd.DataFrame({"x": np.arange(200) % answers, "y": np.arange(200) % 2}), tmp_path)
+    assert (len(names["train"]) + len(names["test"]), len(set(names["clusters"]))) == (200, clusters)
+
+
+def test_the_template_needs_no_tensorflow():
+    assert not [
+        cell for cell in CELLS if cell.cell_type == "code" and re.search("keras|tensorflow", cell.source)
+    ]
 
 
 def test_the_table_of_counterparts_is_complete_and_names_what_exists():

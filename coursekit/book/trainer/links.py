@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 from sphinx.environment import BuildEnvironment
 
+from coursekit.book.numbering import is_shipped
 from coursekit.exams.tasks import Section
 
 
@@ -18,8 +19,8 @@ class Link:
 
 def find_link(env: BuildEnvironment, section: Section) -> Link | None:
     """The section; without it, its chapter; without that, nothing."""
-    pages = (page for page in sorted(env.found_docs) if PurePosixPath(page).name.startswith(section.chapter))
-    if (page := next(pages, None)) is None:
+    pages = [page for page in sorted(env.found_docs) if PurePosixPath(page).name.startswith(section.chapter)]
+    if (page := max(pages, key=is_shipped, default=None)) is None:
         return None
     numbers = env.toc_secnumbers.get(page, {}).get("")
     chapter = f"Kapitel {numbers[0]}: " if numbers else ""

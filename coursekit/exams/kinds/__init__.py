@@ -1,6 +1,16 @@
 """The kinds of task, in the order of the book."""
 
-from coursekit.exams.kinds import classes, folds, leaks, learning, matrices, metrics, scores, uncertainty
+from coursekit.exams.kinds import (
+    claims,
+    classes,
+    folds,
+    leaks,
+    learning,
+    matrices,
+    metrics,
+    scores,
+    uncertainty,
+)
 from coursekit.exams.tasks import Kind, Section
 
 KINDS = (
@@ -20,4 +30,10 @@ KINDS = (
     Kind(leaks.find_the_leak, "Das Datenleck finden", Section("13-")),
     Kind(learning.learning_curve, "Eine Lernkurve lesen", Section("14-", "die-lernkurve")),
     Kind(metrics.rare_class, "Kennzahlen für seltene Klassen", Section("15-", "balanced-accuracy")),
+    Kind(
+        claims.lead_in_folds,
+        "Ein Vorsprung in der Kreuzvalidierung",
+        Section("18-", "folds-sind-nicht-unabhängig"),
+    ),
+    Kind(claims.corrected_share, "Einen Anteil korrigieren", Section("19-", "den-anteil-korrigieren")),
 )

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 
 import numpy as np
-from scipy.stats import binomtest
+from scipy.stats import binomtest, ttest_rel
 
 
 def numbers(text):
@@ -208,3 +208,18 @@ def rare_class(task):
     correlation = np.corrcoef(np.repeat([1, 0, 1, 0], counts), np.repeat([1, 1, 0, 0], counts))[0, 1]
     right = [(recall + tn / (tn + fp)) / 2, 5 * precision * recall / (4 * precision + recall), correlation]
     return right, {(1, "statt mit β²"): 3 * precision * recall / (2 * precision + recall)}
+
+
+def lead_in_folds(task):
+    a, b = np.array(number_rows(task)[1:], dtype=float).T
+    plain = ttest_rel(a, b).confidence_interval()
+    mean, half = np.mean(a - b), (plain.high - plain.low) / 2 * (1 + 5 / 4) ** 0.5
+    return [mean, half, "Vorsprung von A" if mean > half else "nicht belegt"], {(0, "Summe"): np.sum(a - b)}
+
+
+def corrected_share(task):
+    _, reported, *_ = numbers(task.text)
+    tp, fp, fn, tn = outcomes(task)
+    among = [tp / (tp + fp), fn / (fn + tn)]
+    right = [*among, reported * among[0] + (1 - reported) * among[1]]
+    return right, {(2, "Stichprobe allein"): (tp + fn) / (tp + fp + fn + tn)}

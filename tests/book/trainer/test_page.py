@@ -131,6 +131,12 @@ def test_each_rounded_answer_is_right_and_each_rounded_mistake_is_named(judge, t
     assert [case for case, result in zip(cases, results, strict=True) if case[2] not in result["text"]] == []
 
 
+def test_a_right_result_with_two_decimals_is_never_called_wrong(judge, tasks):
+    questions = [q for kind in tasks["kinds"] for task in kind["variants"] for q in task["questions"]]
+    cases = [(q, f"{q['value']:.2f}".replace(".", ",")) for q in questions if q["form"] == "share"]
+    assert {result["verdict"] for result in judge(*cases)} == {"right", "unclear"}
+
+
 def test_each_task_links_to_the_section_that_it_names(site, tasks):
     for kind, sent in zip(KINDS, tasks["kinds"], strict=True):
         assert ("#" in sent["link"]["href"]) == bool(kind.section.slug), kind.name
@@ -227,9 +233,13 @@ def test_two_courses_on_one_host_keep_their_own_memory(browser, site):
         answer_wrongly(page)
         page.goto(f"http://localhost/sommer/{PAGE}")
         expect(standing(page)).to_have_text("offen")
+        page.once("dialog", lambda question: question.accept())
         page.get_by_role("button", name="Stand löschen").click()
         page.goto(f"http://localhost/winter/{PAGE}")
+        page.once("dialog", lambda question: question.dismiss())
+        page.get_by_role("button", name="Stand löschen").click()
         expect(standing(page)).to_have_text("noch üben")
+        page.once("dialog", lambda question: question.accept())
         page.get_by_role("button", name="Stand löschen").click()
         expect(standing(page)).to_have_text("offen")
         assert [key for key in page.evaluate("Object.keys(localStorage)") if "trainer" in key] == []

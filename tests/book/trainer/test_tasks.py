@@ -128,13 +128,13 @@ def exams(last_chapter):
     return minutes, taught, [exam_kinds(number, minutes, taught) for number in range(1, VARIANTS + 1)]
 
 
-@pytest.mark.parametrize("last_chapter", ["00-", "09-", "13-", "17-"])
+@pytest.mark.parametrize("last_chapter", ["00-", "09-", "13-", "19-"])
 def test_a_mock_exam_takes_an_hour_however_short_the_book(last_chapter):
     minutes, _, chosen = exams(last_chapter)
     assert {sum(minutes[name] for name in names) for names in chosen} == {60}
 
 
-@pytest.mark.parametrize("last_chapter", ["13-", "17-"])
+@pytest.mark.parametrize("last_chapter", ["13-", "19-"])
 def test_the_mock_exams_cover_just_what_the_book_teaches(last_chapter):
     _, taught, chosen = exams(last_chapter)
     assert set().union(*chosen) == taught

@@ -1,9 +1,12 @@
 // What the theme leaves undone for keyboards, phones and printers.
 "use strict";
 (() => {
-  /** Lets the keyboard reach, and so scroll, a formula, table or listing that is wider than the page. */
+  /** Says so if a formula, table or listing is wider than the page, and lets the keyboard scroll it. */
   function markScrollable() {
-    for (const box of document.querySelectorAll("div.math, article pre, .pst-scrollable-table-container")) {
+    const boxes = "div.math, article pre, .pst-scrollable-table-container, .cell_output div:has(> table)";
+    for (const box of document.querySelectorAll(boxes)) {
+      const isWide = box.scrollWidth > box.clientWidth + 1;
+      box.classList.toggle("too-wide", isWide);
       if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
     }
   }

@@ -7,6 +7,7 @@ Trainer.judge = (() => {
   const DECIMAL = /^(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/;
   const PERCENT = /\s*(%|prozent)$/;
   const NOISE = 1e-7;
+  const HALF_A_HUNDREDTH = 0.005 + NOISE;
 
   /** `grouping` says whether 1.200 is twelve hundred. */
   function readNumber(text, grouping) {
@@ -58,14 +59,15 @@ Trainer.judge = (() => {
 
   function judgeShare(question, { value, decimals, isPercent }) {
     const near = question.tolerance - NOISE;
-    const rounding = decimals === 2 ? 0.005 + NOISE : 0;
+    const rounding = decimals === 2 ? HALF_A_HUNDREDTH : 0;
     const isOff = (meant) => Math.abs(meant - question.value) > near;
     if (!isOff(value)) return right();
-    const mistake = mistakeWithin(question, value, near);
-    if (mistake) return mistake;
-    if (Math.abs(value - question.value) <= rounding) {
+    // Before the mistakes: the right result, rounded too far, may happen to equal one of theirs.
+    if (decimals <= 2 && Math.abs(value - question.value) <= HALF_A_HUNDREDTH) {
       return unclear("Fast. Geben Sie drei Nachkommastellen an, in Prozent eine.");
     }
+    const mistake = mistakeWithin(question, value, near);
+    if (mistake) return mistake;
     if (value > 1 && !isPercent) {
       if (decimals === Infinity && !isOff(1 / value)) return wrong("Sie haben Zähler und Nenner vertauscht.");
       return unclear("Gesucht ist eine Zahl von 0 bis 1. Falls Sie Prozent meinen, schreiben Sie % dahinter.");

@@ -125,6 +125,7 @@ Trainer.practice = (root, { kinds }) => {
   picker.addEventListener("change", next);
   find("#trainer-next").addEventListener("click", nextAndFocus);
   find("#trainer-forget").addEventListener("click", () => {
+    if (!confirm("Ihren Stand bei allen Aufgabenarten löschen? Das lässt sich nicht rückgängig machen.")) return;
     memory.forget();
     showProgress();
   });

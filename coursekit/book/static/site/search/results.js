@@ -46,10 +46,19 @@
     return parts.map((part) => (stems.includes(stem(part)) ? element("mark", {}, part) : part));
   }
 
+  /** The place's address, with the words that `found.js` is to mark there. */
+  function address({ place }, context) {
+    const words = new Set([...context.querySelectorAll("mark")].map((mark) => mark.textContent));
+    if (place.names || !words.size) return place.url; // an entry of the glossary marks itself
+    const [file, anchor] = place.url.split("#");
+    return `${file}?${new URLSearchParams({ wort: [...words].join(" ") })}${anchor ? `#${anchor}` : ""}`;
+  }
+
   function listItem(hit) {
     const { url, page, heading } = hit.place;
-    const link = element("a", { href: url }, url.includes("#") ? `${page} › ${heading}` : page);
-    return element("li", {}, link, element("p", { className: "context" }, ...marked(snippet(hit), hit)));
+    const context = element("p", { className: "context" }, ...marked(snippet(hit), hit));
+    const link = element("a", { href: address(hit, context) }, url.includes("#") ? `${page} › ${heading}` : page);
+    return element("li", {}, link, context);
   }
 
   function summary(query, { mended, hits }) {
