@@ -2,7 +2,7 @@
 "use strict";
 (() => {
   const words = new URLSearchParams(location.search).get("wort")?.split(" ");
-  const section = document.querySelector("article section:target") ?? document.querySelector("article section");
+  const section = document.getElementById(location.hash.slice(1)) ?? document.querySelector("article section");
   if (!words || !section) return;
   const UNSEARCHED = ".math, .quiz, .cell_output, .tag_hide-input, .headerlink";
 
