@@ -123,7 +123,7 @@ window.Figures = (() => {
   /** The sentence that sums up the state; screen readers announce its changes. */
   const summary = () => html("p", { class: "summary", role: "status" });
 
-  /** What the reader had set when she left the page, if she has now come Back or Forward to it. */
+  /** What the reader had set on leaving the page, if Back or Forward has now led to it again. */
   function recall(key) {
     try {
       const isReturn = performance.getEntriesByType("navigation")[0]?.type === "back_forward";

@@ -141,7 +141,7 @@ Trainer.practice = (root, { kinds }) => {
   fold.addEventListener("toggle", () => {
     if (fold.open) fill(find(".trainer-solution"), [block(currentTask().solution), ...reading(currentTask().link)]);
   });
-  // Not on "toggle", which printing causes too. Who has all answers right only compares her way with ours.
+  // Not on "toggle", which printing causes too. A student with all answers right only compares methods.
   find("summary").addEventListener("click", () => {
     const isSolved = answers().every((typed, at) => judge(currentTask().questions[at], typed).verdict === "right");
     settle(isSolved ? "right" : "wrong");
