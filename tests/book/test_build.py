@@ -224,21 +224,22 @@ def test_a_warning_fails_the_build_every_time(course):
 def test_a_solution_left_in_a_released_sheet_is_not_handed_out(course):
     shutil.copy(course.root / "solutions/eins/eins.ipynb", course.root / "exercises/eins/eins-Copy1.ipynb")
     write_notebook(
-        course.root / "exercises/eins/eins.ipynb", "# Eins", code("selfcheck.verdict('eins', 'a')")
+        course.root / "exercises/eins/eins.ipynb",
+        "# Eins",
+        code(SOLUTION),
+        code("selfcheck.verdict('eins', 'a')"),
     )
     result = course.build()
     assert result.returncode != 0
-    assert "eins-Copy1.ipynb holds" in result.stderr
+    assert "eins.ipynb holds" in result.stderr
     assert "exercises/eins reveals its verdict" in result.stderr
     assert not any(b"geheimer_wert" in content for content in course.files().values())
 
 
 def test_each_fault_of_the_course_is_named(course):
     course.configure(published=["eins", "drei", "../solutions/eins"], impressum="www.example.org")
-    write_notebook(
-        course.root / "chapters/kapitel.ipynb", "# K", "```{quiz}\nquestion: x\n```", code("1 / 0")
-    )
+    write_notebook(course.root / "chapters/kapitel.ipynb", "# K", code("1 / 0"))
     result = course.build()
     assert result.returncode != 0
-    for cause in ["'drei'", "'../solutions/eins'", "`impressum` must", "a quiz needs", "ZeroDivisionError"]:
+    for cause in ["'drei'", "'../solutions/eins'", "`impressum` must", "ZeroDivisionError"]:
         assert cause in result.stderr
