@@ -12,13 +12,13 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
+from report_coverage import GOAL, NAMES, of_labels
 from sklearn import metrics
 
 import evalkit
-from benchmarks.report_coverage import GOAL, NAMES, of_labels
 from evalkit._checks import Array
 
-SAMPLES = 2000
+SAMPLES = 1000
 POPULATION = 600_000  # rows on which scikit-learn finds the true values
 Row = tuple[str, Array, Array]  # a name, the true values, and (value, low, high) for each sample and value
 

@@ -12,7 +12,6 @@ from scipy import stats
 from sklearn import metrics, model_selection
 
 import evalkit
-from benchmarks import compare_coverage
 from evalkit.reporting.student_t import t_quantile
 from tests.evalkit.test_metrics import labels_of
 from tests.evalkit.test_report import text_of
@@ -117,10 +116,16 @@ def test_with_many_clusters_the_width_is_that_of_the_cluster_robust_standard_err
     assert (high - low) / 2 == pytest.approx(1.96 * stats.sem(right.mean(axis=1)), rel=0.02)
 
 
-def test_thirty_people_are_covered(monkeypatch):
-    monkeypatch.setattr(compare_coverage, "POPULATION", 60_000)
-    for _, truth, found in compare_coverage.differences(compare_coverage.CLUSTERED[2], 40):
-        assert np.mean((found[..., 1] <= truth) & (truth <= found[..., 2])) > 0.9
+def test_thirty_people_with_ten_rows_each_are_covered():
+    generator, people, covered = np.random.default_rng(0), np.arange(300) // 10, []
+    for _ in range(100):
+        y = generator.integers(2, size=300)
+        is_right = generator.random(300) < generator.beta(0.4, 0.1, size=30)[people]  # 80 % on average
+        report = evalkit.report(y, y == is_right, clusters=people)
+        covered.append(
+            [report[name].low <= 0.8 <= report[name].high for name in ("accuracy", "recall", "f1")]
+        )
+    assert np.mean(covered, axis=0).min() >= 0.93
 
 
 @pytest.mark.parametrize("df", [1, 1.5, 2, 4, 9, 29.3, 1000, 100_000])
