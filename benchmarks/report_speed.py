@@ -14,11 +14,15 @@ N = 1_000_000
 GOAL = 1
 
 
-def ours(y_true: Array, y_pred: Array, scores: Array, groups: Array | None, positive: int | str) -> None:
+def ours(
+    y_true: Array, y_pred: Array, scores: Array, groups: Array | None, positive: int | str | None
+) -> None:
     str(evalkit.report(y_true, y_pred, scores=scores, groups=groups, positive=positive))
 
 
-def theirs(y_true: Array, y_pred: Array, scores: Array, groups: Array | None, positive: int | str) -> None:
+def theirs(
+    y_true: Array, y_pred: Array, scores: Array, groups: Array | None, positive: int | str | None
+) -> None:
     parts = [] if groups is None else [groups == group for group in np.unique(groups)]
     for rows in [np.ones(N, dtype=bool), *parts]:
         metrics.classification_report(y_true[rows], y_pred[rows])
@@ -32,11 +36,11 @@ def main() -> int:
     y, digits = generator.integers(2, size=N), generator.integers(10, size=N)
     scores, table = generator.normal(y), generator.normal(2 * np.eye(10)[digits])
     flags, names = (scores >= 0.5).astype(int), np.array(["gut", "Spam"])
-    cases: dict[str, tuple[Array, Array, Array, Array | None, int | str]] = {
+    cases: dict[str, tuple[Array, Array, Array, Array | None, int | str | None]] = {
         "2 classes": (y, flags, scores, None, 1),
         "2 classes, as text": (names[y], names[flags], scores, None, "Spam"),
         "2 classes, 20 groups": (y, flags, scores, generator.integers(20, size=N), 1),
-        "10 classes": (digits, table.argmax(axis=1), table, None, 1),
+        "10 classes": (digits, table.argmax(axis=1), table, None, None),
     }
     print(f"{'':24}{'evalkit':>9}{'scikit-learn':>14}{'ratio':>8}{'goal':>6}")
     missed = False
