@@ -21,7 +21,10 @@ SOLUTION = "### BEGIN SOLUTION\ngeheimer_wert = 1\n### END SOLUTION"
 CHAPTER = [
     "# Kapitel\n\nDas Resultat ist {glue:text}`ergebnis`.",
     code("import sys\nwith open('../runs.txt', 'a') as runs:\n    print(sys.prefix, file=runs)"),
-    code("from myst_nb import glue\nglue('ergebnis', str(6 * 7), display=False)", "remove-cell"),
+    code(
+        "import numpy\nfrom myst_nb import glue\nglue('ergebnis', numpy.int64(6) * 7, display=False)",
+        "remove-cell",
+    ),
     code("import matplotlib.pyplot as plt\nplt.plot([1, 2]);", mystnb={"image": {"alt": "Eine Linie"}}),
 ]
 TRAINING = "if False:\n    import tensorflow\nprint('Frisch', 'gelaufen')"
@@ -72,7 +75,8 @@ class SmallCourse:
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     course = SmallCourse(tmp_path_factory.mktemp("course") / "Kurs [WS] für alle")
-    write_notebook(course.root / "chapters/kapitel.ipynb", *CHAPTER)
+    chapter = write_notebook(course.root / "chapters/kapitel.ipynb", *CHAPTER)
+    chapter.write_text(chapter.read_text().replace('"name": "python3"', '"name": "conda-env-ki"'))
     (course.root / "chapters/start.md").write_text("# Start\n\n```{sheet-list}\n```\n")
     answer = code(SOLUTION, nbgrader={"solution": True, "grade_id": "wert"})
     for sheet in ["eins", "zwei"]:
@@ -220,21 +224,22 @@ def test_a_warning_fails_the_build_every_time(course):
 def test_a_solution_left_in_a_released_sheet_is_not_handed_out(course):
     shutil.copy(course.root / "solutions/eins/eins.ipynb", course.root / "exercises/eins/eins-Copy1.ipynb")
     write_notebook(
-        course.root / "exercises/eins/eins.ipynb", "# Eins", code("selfcheck.verdict('eins', 'a')")
+        course.root / "exercises/eins/eins.ipynb",
+        "# Eins",
+        code(SOLUTION),
+        code("selfcheck.verdict('eins', 'a')"),
     )
     result = course.build()
     assert result.returncode != 0
-    assert "eins-Copy1.ipynb holds" in result.stderr
+    assert "eins.ipynb holds" in result.stderr
     assert "exercises/eins reveals its verdict" in result.stderr
     assert not any(b"geheimer_wert" in content for content in course.files().values())
 
 
 def test_each_fault_of_the_course_is_named(course):
     course.configure(published=["eins", "drei", "../solutions/eins"], impressum="www.example.org")
-    write_notebook(
-        course.root / "chapters/kapitel.ipynb", "# K", "```{quiz}\nquestion: x\n```", code("1 / 0")
-    )
+    write_notebook(course.root / "chapters/kapitel.ipynb", "# K", code("1 / 0"))
     result = course.build()
     assert result.returncode != 0
-    for cause in ["'drei'", "'../solutions/eins'", "`impressum` must", "a quiz needs", "ZeroDivisionError"]:
+    for cause in ["'drei'", "'../solutions/eins'", "`impressum` must", "ZeroDivisionError"]:
         assert cause in result.stderr

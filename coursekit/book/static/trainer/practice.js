@@ -125,6 +125,7 @@ Trainer.practice = (root, { kinds }) => {
   picker.addEventListener("change", next);
   find("#trainer-next").addEventListener("click", nextAndFocus);
   find("#trainer-forget").addEventListener("click", () => {
+    if (!confirm("Ihren Stand bei allen Aufgabenarten löschen? Das lässt sich nicht rückgängig machen.")) return;
     memory.forget();
     showProgress();
   });
@@ -140,7 +141,7 @@ Trainer.practice = (root, { kinds }) => {
   fold.addEventListener("toggle", () => {
     if (fold.open) fill(find(".trainer-solution"), [block(currentTask().solution), ...reading(currentTask().link)]);
   });
-  // Not on "toggle", which printing causes too. Who has all answers right only compares her way with ours.
+  // Not on "toggle", which printing causes too. A student with all answers right only compares methods.
   find("summary").addEventListener("click", () => {
     const isSolved = answers().every((typed, at) => judge(currentTask().questions[at], typed).verdict === "right");
     settle(isSolved ? "right" : "wrong");
