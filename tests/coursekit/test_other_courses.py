@@ -179,7 +179,7 @@ def test_sleeping_past_nbgraders_timeout_is_review(tmp_path):
     assert note == "double: passes, but takes longer than nbgrader's timeout allows"
 
 
-def test_she_may_run_her_other_notebook_which_holds_no_hidden_test(tmp_path):
+def test_a_student_may_run_the_other_notebook_which_holds_no_hidden_test(tmp_path):
     hidden = "### BEGIN HIDDEN TESTS\nassert double(77) == 154\n### END HIDDEN TESTS"
     quad = solution("b", "def quad(x):", "return 4 * x")
     for name, cells in {
@@ -262,7 +262,7 @@ def test_an_answer_that_nbgrader_would_skip_is_review(mixed):
     assert "would give 0 points" in mixed.rows["skips_answer"]["note"]
 
 
-def test_a_visible_test_that_passed_on_her_machine_is_review(mixed):
+def test_a_visible_test_that_passed_on_the_students_machine_is_review(mixed):
     assert mixed.lost("stale") == {"double"}
     assert "passed in the notebook's stored outputs" in mixed.rows["stale"]["note"]
 
@@ -286,7 +286,7 @@ def test_known_answers_and_a_test_that_runs_inside_go_together(tmp_path):
     }
 
 
-def test_stderr_fails_a_test_unless_her_settings_ignore_it(tmp_path):
+def test_stderr_fails_a_test_unless_the_settings_ignore_it(tmp_path):
     course = own_course(tmp_path, [DOUBLE, TEST])
     release(course)
     configure(tmp_path, "c.IgnorePattern.pattern = 'harmless'")
@@ -300,6 +300,35 @@ def test_stderr_fails_a_test_unless_her_settings_ignore_it(tmp_path):
     rows = grade(tmp_path, cohort, sheet="own").rows
     found = {student: (row["points"], row["status"]) for student, row in rows.items()}
     assert found == {"prints": ("0", "review"), "warns": ("0", "review"), "ignored": ("1", "ok")}
+
+
+def test_settings_from_a_module_a_pool_of_threads_and_a_corrected_heading_raise_no_question(tmp_path):
+    threads = "from multiprocessing.dummy import Pool\nassert Pool(2).map(double, [1, 2]) == [2, 4]"
+    why = markdown("Darum.", grade_id="why", grade=True, solution=True, points=4)
+    cells = [DOUBLE, graded("double", threads), markdown("## Explain why this holds (3 points)"), why]
+    course = own_course(tmp_path, cells)
+    (tmp_path / "our_settings.py").write_text("TIMEOUT = 20")
+    configure(tmp_path, "import our_settings\nc.ExecutePreprocessor.timeout = our_settings.TIMEOUT")
+    release(course)
+    right = filled_in(course, "own", {"a": "def double(x):\n    return x + x"})
+    row = grade(tmp_path, {"anna": right}, sheet="own").rows["anna"]
+    assert (row["status"], row["points"]) == ("ok", "1")
+
+
+def test_a_broken_test_is_refused_with_the_way_to_go_on(tmp_path):
+    course = own_course(tmp_path, [DOUBLE, graded("double", "x = 1\n assert double(2) == 4")])
+    with pytest.raises(CourseError, match=r"line 2.*mend that line and run the command again"):
+        load_sheet(course, "own")
+
+
+@pytest.mark.parametrize("form", ["# {}", '"""{}"""', "print('{}')"])
+def test_a_written_answer_in_another_cells_code_is_left_to_the_lecturer(tmp_path, form):
+    why = markdown("Darum.", grade_id="why", grade=True, solution=True, points=4)
+    course = own_course(tmp_path, [DOUBLE, TEST, markdown("## Warum?"), why])
+    release(course)
+    source = "def double(x):\n    return x + x\n" + form.format("Das gilt, weil beide Summanden gleich sind.")
+    rows = grade(tmp_path, {"anna": filled_in(course, "own", {"a": source})}, sheet="own").rows
+    assert rows["anna"]["note"] == "not marked yet: why"
 
 
 def test_several_notebooks_are_one_sheet(tmp_path):
@@ -375,7 +404,7 @@ def test_a_file_that_students_edit_is_theirs(tmp_path, module, setting):
         assert grade(tmp_path, {"wrong/pkg/maths.py": right}, sheet="own").lost("wrong") == set()
 
 
-def test_other_files_stay_the_sheets_but_she_may_add_her_own(tmp_path):
+def test_other_files_stay_the_sheets_but_a_student_may_add_more(tmp_path):
     test = graded("double", "import checks\nchecks.same(double(2), int(open('values.txt').read()[0]) * 4)")
     course = own_course(tmp_path, [DOUBLE, test])
     checks = b"def same(a, b):\n    assert a == b\n"
