@@ -57,9 +57,9 @@ def grade(course: Course, order: Order) -> None:
         ):
             results = _open(course, sheet, order.out)
             confirm = [student_named(text, _names(results, download)) for text in order.confirm]
-            migrated = (
-                {s.file for s in results.standings().values()} if results.index.shown is None else set()
-            )
+            # Format 1 did not store what a run had shown, so `--confirm` goes by the files that it had.
+            is_from_format_1 = results.index.shown is None
+            migrated = {s.file for s in results.standings().values() if is_from_format_1}
             _begin(results, order.credit or results.index.credit, order.confined)
             intake = Intake(results)
             present = intake.take_download(
@@ -137,10 +137,10 @@ def _begin(results: Results, credit: Credit, confined: bool) -> None:
 def _finish(results: Results, published: Publication, present: set[str], named: set[str]) -> None:
     """A `--confirm` is fresh again once that download has been graded without it."""
     here = (s.person.keys for s in results.standings().values() if s.person.keys & present)
-    confirming = {*results.index.confirming}.difference(*here) | named
+    still_named = {*results.index.confirming}.difference(*here) | named
     shown = {g.person.key: (g.file, tuple(q.id for q in g.questions)) for g in published.grades}
     points = {grade.student: grade.points for grade in published.grades}
-    results.save_index(points=points, shown=shown, confirming=tuple(sorted(confirming)))
+    results.save_index(points=points, shown=shown, confirming=tuple(sorted(still_named)))
 
 
 def _labels(results: Results, standing: Standing) -> set[str]:

@@ -100,13 +100,13 @@ COMMON = _by_name(
 
 # Findings that say what the evidence is, and not which thought went wrong. The instant help has none of them.
 FINDINGS = _by_name(
-    KnownMistake("small-slip", SLIP, "Hier fehlt eine kleine Korrektur."),
-    KnownMistake("one-change", IDEA, "Hier rechnet Ihr Code etwas anderes, als die Aufgabe verlangt."),
+    KnownMistake("small-slip", SLIP, "Hier steckt ein kleiner Fehler."),
+    KnownMistake("one-change", IDEA, "Hier berechnet Ihr Code etwas anderes, als die Aufgabe verlangt."),
     KnownMistake("edge-case", SLIP, "Ihre Funktion behandelt einen Randfall nicht richtig."),
-    KnownMistake("returns-input", NOTHING, "Ihre Funktion gibt nur zurück, was sie als Argument bekommt."),
     KnownMistake(
-        "typed", NOTHING, "Ihre Antwort stimmt nicht. Sie ist nur eingetippt, ohne einen Weg zu ihr."
+        "returns-input", NOTHING, "Ihre Funktion gibt nur eines ihrer Argumente unverändert zurück."
     ),
+    KnownMistake("typed", NOTHING, "Ihre Antwort stimmt nicht, und ein Lösungsweg ist nicht zu erkennen."),
 )
 
 # Format 3 gave these by likeness. Its results and an `answers.toml` from then may still hold them.

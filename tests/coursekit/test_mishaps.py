@@ -205,7 +205,7 @@ ACCURACY_LOST = {
         "review",
         "genau den Namen accuracy",
     ),
-    "stub_left_above": (accuracy("raise NotImplementedError\nreturn 1"), "ok", "Lassen Sie das weg"),
+    "stub_left_above": (accuracy("raise NotImplementedError\nreturn 1"), "ok", "Streichen Sie"),
     "own_module": (solved(accuracy="from meine import *\n" + HEAD + "return f()"), "review", "meine"),
     "own_script": (solved(accuracy="%run meine.py\n" + HEAD + "return f()"), "review", "NameError"),
     "older_numpy": (accuracy("return np.float_(1)"), "review", "NumPy 2.0"),

@@ -68,7 +68,7 @@ CASES = {
         ),
         {"reported_precision": 2.5},
         "reported_precision",
-        "kleine Korrektur",
+        "Korrigiert reported_precision = precision(y_report, np.array(",
     ),
     "swapped": (
         built_on_task_1(count_outcomes=SWAPPED),
@@ -299,7 +299,7 @@ CASES = {
         value("reported_precision = CHOOSE"),
         {"reported_precision": 0},
         "reported_precision",
-        "nur eingetippt",
+        "Lösungsweg ist nicht zu erkennen",
     ),
     "typed_from_wrong_functions": (
         solved(

@@ -66,7 +66,7 @@ def run_as_nbgrader(
 
 
 def _is_run(placed: Placed) -> bool:
-    """Return the plan. It holds even a test that was deleted or is tagged to be skipped."""
+    """Return whether the cell runs. A test does even if it was deleted, or is tagged to be skipped."""
     if placed.is_test:
         return True
     return bool(placed.cell and placed.is_code and not placed.is_skipped and restored(placed).strip())

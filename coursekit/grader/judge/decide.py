@@ -24,7 +24,7 @@ def decide(evidence: Evidence, points: float, credit: Credit, policy: Policy) ->
     def partly(share: float) -> float:
         return in_halves(share, points) if is_tutor else 0.0
 
-    if evidence.passed or (evidence.passed_with_lent_functions and is_tutor):
+    if evidence.passed or (evidence.only_follows and is_tutor):
         return Verdict(points)
     if evidence.is_untouched or evidence.calls_library:
         return Verdict(0.0)
@@ -37,9 +37,8 @@ def decide(evidence: Evidence, points: float, credit: Credit, policy: Policy) ->
     if evidence.explanation:  # known mistakes, a repair, an edge input alone, or a worthless answer
         return Verdict(partly(evidence.explanation.share))
     if evidence.kept:
-        return Verdict(
-            points if evidence.kept.credit == 1 else round(evidence.kept.credit * points * is_tutor, 2)
-        )
+        counts = is_tutor or evidence.kept.credit == 1
+        return Verdict(round(evidence.kept.credit * points, 6) if counts else 0.0)
     if not is_tutor and not evidence.breaks_off and not evidence.follows_a_question:
-        return Verdict(0.0)
+        return Verdict(0.0)  # under all or nothing, a wrong result is evidence enough
     return Verdict(partly(PROPOSED_SHARE), doubt("unexplained"))

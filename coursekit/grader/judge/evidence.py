@@ -28,7 +28,7 @@ class Explanation:
 class Evidence:
     # From the tests
     passed: bool = False
-    passed_with_lent_functions: bool = False
+    only_follows: bool = False  # it is right but for earlier tasks, as when it passes with lent functions
     follows_from: tuple[str, ...] = ()  # the failed earlier tasks whose functions were lent
     follows_a_question: bool = False  # one of those may be right after all
     score: float | None = None  # what the test itself gave, short of all points

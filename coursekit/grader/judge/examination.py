@@ -1,6 +1,6 @@
 """One notebook, task by task: which runs are made, and how their evidence becomes a result."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from coursekit.grader.doubts import doubt
@@ -44,12 +44,13 @@ class Examination:
     def results(self, tasks: Sequence[Task]) -> tuple[TaskResult, ...]:
         tested = [task for task in tasks if task.step and task.cell.notebook in self.notebook.parts]
         in_order: Mapping[Task, InOrder] = {}
-        if self.sheet.policy.follows_nbgrader:
+        if not self.sheet.policy.follows_nbgrader:
+            self.run_from_the_top(tested)
+        else:
             in_order = run_as_nbgrader(self.prepared, self.workspace, self.notebook)
             # Only points that a test has given inside the student's process need to be confirmed outside.
             outside = [task for task in tested if task.step not in self.prepared.inside]
-            tested = [task for task in outside if in_order[task].points]
-        self.run_from_the_top(tested)
+            self.run_from_the_top([task for task in outside if in_order[task].points])
         return tuple(self._result(task, in_order.get(task)) for task in tasks)
 
     def run_from_the_top(self, tasks: Sequence[Task]) -> None:
@@ -99,7 +100,7 @@ class Examination:
         for answer in with_loans(own.answer, self.judged):
             lent.append(answer.attempt())
             if lent[-1].passed:
-                return self._following(Evidence(passed_with_lent_functions=True), blamed(answer, self.judged))
+                return self._following(Evidence(only_follows=True), blamed(answer, self.judged))
         evidence = look_into(own, lent, self.judged)
         passed_when_saved = self.notebook.passed_when_saved(task, first.failed_at)
         return self._following(replace(evidence, passed_when_saved=passed_when_saved), evidence.follows_from)
@@ -110,19 +111,20 @@ class Examination:
         differs = (*evidence.doubts, doubt("nbgrader-differs", f"{in_order.points:g}"))
         if in_order.points and task.step not in self.prepared.inside:
             # The student's code could have forged these points, so a test in the judge must give them too.
-            for test in self._outside_tests(task):
-                if test.points_of(task.points) >= in_order.points:
-                    return evidence
+            test = self._test_outside(task, in_order.points)
+            if test.points_of(task.points) >= in_order.points:
+                return evidence
             fault = test.fault and replace(test.fault, message="")
             return Evidence(score=test.score, fault=fault, doubts=differs)
         if not evidence.passed and in_order.is_untidy and (attempt := self._answer(task).attempt()).passed:
             return replace(_passed(attempt.test), doubts=differs)
         return evidence
 
-    def _outside_tests(self, task: Task) -> Iterator[TestRun]:
+    def _test_outside(self, task: Task, wanted: float) -> TestRun:
+        """Return the test from the top if it gives the wanted points, and else that of the tidied answer."""
         assert task.step
-        yield self.trace.tests[task.step]
-        yield self._answer(task).attempt().test
+        test = self.trace.tests[task.step]
+        return test if test.points_of(task.points) >= wanted else self._answer(task).attempt().test
 
     def _answer(self, task: Task) -> Answer:
         notebook = self.notebook.up_to(task) if task.reuses_name else self.notebook

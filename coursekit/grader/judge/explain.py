@@ -23,7 +23,7 @@ def explain(task: Task, evidence: Evidence, verdict: Verdict) -> TaskResult:
     if evidence.is_untouched:
         return replace(result, state="blank")
     result = replace(result, follows_from=evidence.follows_from)
-    if evidence.passed_with_lent_functions:
+    if evidence.only_follows:
         return replace(result, only_follows=True)
     result = replace(result, fault=evidence.fault, example=evidence.example, mistakes=evidence.remarks)
     if verdict.question:

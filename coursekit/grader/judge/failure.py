@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from coursekit.grader.doubts import doubt
 from coursekit.grader.judge.attempt import Attempt
+from coursekit.grader.judge.decide import PROPOSED_SHARE
 from coursekit.grader.judge.evidence import Evidence, explained_by
 from coursekit.grader.judge.follow_on import Judged, blamed
 from coursekit.grader.judge.functions import look_into_function
@@ -18,16 +19,8 @@ from coursekit.sheets.mistakes import SLIP
 def look_into(own: Attempt, lent: Sequence[Attempt], judged: Judged) -> Evidence:
     """Return the evidence on the answer's own mistakes, which show best with the earlier functions lent."""
     if earlier := inherited_from(own, judged):
-        return Evidence(passed_with_lent_functions=True, follows_from=earlier)
-    attempt = lent[0] if lent else own
-    evidence = _evidence_from(attempt)
-    # The answer may rely on the form of the student's own functions, or make up for their mistake.
-    others = [each for each in lent if each.answer.loan.in_students_form and evidence.breaks_off]
-    for other in [*others, own] if lent else ():
-        if _share(evidence, default=0.0) < SLIP and not evidence.calls_library:
-            found = _evidence_from(other, may_repair=other is not own)
-            if _share(found, default=0.0) > _share(evidence, default=0.5):
-                attempt, evidence = other, found
+        return Evidence(only_follows=True, follows_from=earlier)
+    attempt, evidence = _best_explained(own, lent) if lent else (own, _evidence_from(own))
     makes_a_difference = attempt is not own and (attempt.test.error, attempt.test.fault) != (
         own.test.error,
         own.test.fault,
@@ -35,8 +28,21 @@ def look_into(own: Attempt, lent: Sequence[Attempt], judged: Judged) -> Evidence
     return replace(evidence, follows_from=blamed(attempt.answer, judged) if makes_a_difference else ())
 
 
-def _share(evidence: Evidence, default: float) -> float:
-    return evidence.explanation.share if evidence.explanation else default
+def _best_explained(own: Attempt, lent: Sequence[Attempt]) -> tuple[Attempt, Evidence]:
+    """Return the attempt with all functions lent, unless another one is explained at a smaller loss.
+
+    The answer may rely on the form of the student's own functions, or make up for their mistake.
+    """
+    best, evidence = lent[0], _evidence_from(lent[0])
+    in_own_form = [each for each in lent if each.answer.loan.in_students_form and evidence.breaks_off]
+    for other in [*in_own_form, own]:
+        share = evidence.explanation.share if evidence.explanation else PROPOSED_SHARE
+        if share >= SLIP or evidence.calls_library:
+            break
+        found = _evidence_from(other, may_repair=other is not own)
+        if found.explanation and found.explanation.share > share:
+            best, evidence = other, found
+    return best, evidence
 
 
 def _evidence_from(attempt: Attempt, may_repair: bool = True) -> Evidence:

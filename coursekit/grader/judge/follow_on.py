@@ -41,7 +41,7 @@ def with_loans(own: Answer, judged: Judged) -> list[Answer]:
 def blamed(answer: Answer, judged: Judged) -> tuple[str, ...]:
     """Return the lent tasks that have a mistake of their own."""
     failed = [task for task in judged if task.own_names & answer.loan.functions and not judged[task].passed]
-    roots = [task for task in failed if not judged[task].passed_with_lent_functions]
+    roots = [task for task in failed if not judged[task].only_follows]
     return tuple(task.name for task in roots or failed)
 
 

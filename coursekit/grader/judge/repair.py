@@ -15,7 +15,7 @@ from coursekit.grader.judge.observing import SECONDS_PER_CALL, Observer
 from coursekit.grader.sandbox.faults import Fault
 from coursekit.grader.sandbox.host.reports import Stopped
 from coursekit.grader.sandbox.host.session import Code, Session
-from coursekit.grader.sandbox.wire import OTHER_TYPE, RIGHT
+from coursekit.grader.sandbox.wire import OTHER_TYPE, RETURNS_NONE, RIGHT
 from coursekit.sheets.answers import Answers
 from coursekit.sheets.code.statements import Statement
 from coursekit.sheets.edits import Edit, small_edits
@@ -28,6 +28,7 @@ from evalkit.selfcheck.observe import Behaviour
 MAX_CHARACTERS = 4000  # of the code that is edited
 MAX_EDITS = 600  # of one text
 SCREENED_INPUTS = 14  # beside the edge inputs
+AT_A_TIME = 60
 FIRST_EDITS = 4  # that get a second one on top
 MAX_TESTED = 4  # versions that get the real test
 SECONDS, SLOWER = 0.012, 10  # a version gets so long, and so many times what the model solution takes
@@ -36,7 +37,7 @@ FEWEST_INPUTS = 3  # beside the edge inputs, on which a function must be right t
 
 
 @dataclass(frozen=True)
-class Version:
+class EditedText:
     """The student's text after some edits."""
 
     texts: tuple[str, ...]  # the original, and the text after each edit
@@ -48,8 +49,10 @@ class Version:
     def text(self) -> str:
         return self.texts[-1]
 
-    def after(self, edit: Edit, follows_an_error: bool) -> "Version":
-        return Version((*self.texts, edit.applied_to(self.text)), (*self.edits, edit), (), follows_an_error)
+    def after(self, edit: Edit, follows_an_error: bool) -> "EditedText":
+        return EditedText(
+            (*self.texts, edit.applied_to(self.text)), (*self.edits, edit), (), follows_an_error
+        )
 
 
 def own_definitions(answer: Answer) -> list[Statement]:
@@ -95,7 +98,7 @@ def touches_given_code(edit: Edit, text: str, answer: Answer) -> bool:
 class RepairSearch:
     def __init__(self, answer: Answer, catalogue: Catalogue, seen: Sequence[Behaviour]) -> None:
         self.answer, self.catalogue, self.seen = answer, catalogue, seen
-        self.original = Version(("\n".join(statement.text for statement in own_definitions(answer)),))
+        self.original = EditedText(("\n".join(statement.text for statement in own_definitions(answer)),))
         # The inputs on which it fails come first, since most edits fail there too.
         failing = [number for number in catalogue.failing(seen) if number in catalogue.regular]
         passing = [number for number in catalogue.regular if number not in failing]
@@ -110,7 +113,7 @@ class RepairSearch:
             return explanation
         with suppress(Stopped):
             with self.answer.loaded() as session:
-                versions = self._screened(session, self._next_versions(session, self.original), misses=1)
+                versions = self._until_one_passes(session, self._next_versions(session, self.original))
             for version in self._promising(versions, with_edges=True):
                 if is_right(replace(self.answer, edited=version.text), self.catalogue):
                     line, corrected = changed_lines(*version.texts)
@@ -132,7 +135,7 @@ class RepairSearch:
             with self.answer.loaded() as session:
                 twice = []
                 for version in _worth_a_second_edit(once, original):
-                    twice += self._screened(session, self._next_versions(session, version), misses=1)
+                    twice += self._until_one_passes(session, self._next_versions(session, version))
                     if any(map(self._passes_all, twice)):
                         break
             return self._proven(twice) or self._with_known_mistakes(once)
@@ -142,7 +145,7 @@ class RepairSearch:
     def _is_possible(self) -> bool:
         return len(self.catalogue.regular) >= FEWEST_INPUTS and 0 < len(self.original.text) <= MAX_CHARACTERS
 
-    def _next_versions(self, session: Session, version: Version) -> list[Version]:
+    def _next_versions(self, session: Session, version: EditedText) -> list[EditedText]:
         """Return the version after each further edit, first those that Python's error suggests."""
         text, fault = version.text, self._fault_of(session, version)
         from_error: Iterable[Edit] = ()
@@ -153,14 +156,14 @@ class RepairSearch:
             names = {name for statement in self.answer.statements for name in statement.binds}
             from_error = error_edits(text, fault.detail, fault.message, fault.line, names)
             others = [edit for edit in others if not _only_avoids(fault, edit, text)]
-        versions: dict[str, Version] = {}
+        versions: dict[str, EditedText] = {}
         for edit, follows_an_error in [*((e, True) for e in from_error), *((e, False) for e in others)]:
             if not touches_given_code(edit, text, self.answer):
                 edited = version.after(edit, follows_an_error)
                 versions.setdefault(edited.text, edited)
         return [edited for edited in versions.values() if edited.text not in version.texts]
 
-    def _fault_of(self, session: Session, version: Version) -> Fault | None:
+    def _fault_of(self, session: Session, version: EditedText) -> Fault | None:
         """Return the first error of that text, with its line there."""
         if fault := session.run(Code(version.text, version.text), SECONDS_PER_CALL).fault:
             return fault
@@ -173,7 +176,9 @@ class RepairSearch:
                 return fault
         return None
 
-    def _screened(self, session: Session, versions: Sequence[Version], misses: int = 2) -> list[Version]:
+    def _screened(
+        self, session: Session, versions: Sequence[EditedText], misses: int = 2
+    ) -> list[EditedText]:
         catalogue, numbers = self.catalogue, [*self.regular, *self.edges]
         cases = []
         for number in numbers:
@@ -185,13 +190,21 @@ class RepairSearch:
         scores = session.screen(catalogue.name, cases, catalogue.answers.properties, texts, seconds, misses)
         return [replace(version, scores=tuple(own)) for version, own in zip(versions, scores, strict=True)]
 
-    def _passes(self, version: Version, count: int) -> bool:
+    def _until_one_passes(self, session: Session, versions: Sequence[EditedText]) -> list[EditedText]:
+        """Screen the versions a few at a time, and return the first few among which one passes."""
+        for start in range(0, len(versions), AT_A_TIME):
+            some = self._screened(session, versions[start : start + AT_A_TIME], misses=1)
+            if any(map(self._passes_all, some)):
+                return some
+        return []
+
+    def _passes(self, version: EditedText, count: int) -> bool:
         return len(version.scores) >= count and all(score >= OTHER_TYPE for score in version.scores[:count])
 
-    def _passes_all(self, version: Version) -> bool:
+    def _passes_all(self, version: EditedText) -> bool:
         return self._passes(version, len(self.regular) + len(self.edges))
 
-    def _promising(self, versions: Sequence[Version], with_edges: bool) -> Iterator[Version]:
+    def _promising(self, versions: Sequence[EditedText], with_edges: bool) -> Iterator[EditedText]:
         """Yield the versions that passed the screening, as long as real tests are left."""
         if with_edges:
             passing = [version for version in versions if self._passes_all(version)]
@@ -205,7 +218,7 @@ class RepairSearch:
             self.tests_left -= 1
             yield version
 
-    def _proven(self, versions: Sequence[Version]) -> Explanation | None:
+    def _proven(self, versions: Sequence[EditedText]) -> Explanation | None:
         answers = self.catalogue.answers
         self.tests_left = MAX_TESTED
         for version in self._promising(versions, with_edges=True):
@@ -216,11 +229,11 @@ class RepairSearch:
                 return self._worded(version) + explained_by(answers, ["edge-case"])
         return None
 
-    def _with_known_mistakes(self, versions: Sequence[Version]) -> Explanation | None:
+    def _with_known_mistakes(self, versions: Sequence[EditedText]) -> Explanation | None:
         """A slip that stops the function may hide known mistakes behind it."""
         if any(self.seen[number].is_result for number in self.regular):
             return None
-        running = [v for v in versions if v.edits[0].is_slip and v.scores and v.scores[0] > 0.1]
+        running = [v for v in versions if v.edits[0].is_slip and v.scores and v.scores[0] > RETURNS_NONE]
         for version in sorted(running, key=lambda version: -sum(version.scores))[:2]:
             with replace(self.answer, edited=version.text).loaded() as session:
                 seen = Observer(session, self.catalogue.name, self.catalogue.broken).on_all(
@@ -232,7 +245,7 @@ class RepairSearch:
                 return self._worded(version) + replace(known, mistakes=unshown)
         return None
 
-    def _worded(self, version: Version) -> Explanation:
+    def _worded(self, version: EditedText) -> Explanation:
         """Return the version's corrections. One that adds a missing `return` says so."""
         found = corrections(self.catalogue.answers, version.texts, version.edits)
         first, *others = found.mistakes
@@ -251,10 +264,10 @@ def _only_avoids(fault: Fault, edit: Edit, text: str) -> bool:
     return fault.line in edit.lines_in(text) and (edit.removes_code or (may_differ and not edit.is_slip))
 
 
-def _worth_a_second_edit(versions: Sequence[Version], original: Version) -> list[Version]:
+def _worth_a_second_edit(versions: Sequence[EditedText], original: EditedText) -> list[EditedText]:
     """Return the versions that mend Python's error or come nearer, of each behaviour at most two."""
     nearer = [v for v in versions if v.follows_an_error or sum(v.scores) > sum(original.scores)]
-    chosen: list[Version] = []
+    chosen: list[EditedText] = []
     for version in sorted(nearer, key=lambda v: (-round(sum(v.scores), 6), not v.follows_an_error)):
         if sum(other.scores == version.scores for other in chosen) < 2:
             chosen.append(version)

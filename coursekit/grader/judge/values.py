@@ -1,6 +1,7 @@
 """Looks into a wrong value: is it the right one in another form, or where a known wrong way leads?"""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -28,11 +29,12 @@ from evalkit.selfcheck.observe import canonical, numbers_in
 from evalkit.selfcheck.values import EXACT_DIGITS, TELLING_DIGITS, Reading, as_given, comparable
 
 PAIR_DIGITS = 4  # there are many more pairs of wrong ways than single ones
+MINUS_ZERO = re.compile(r"=\s*\(?\s*-\s*0\s*,")
 MAX_EDITS = 8  # that are tried for one error; each takes a run of the notebook
 
 
 @dataclass(frozen=True)
-class Work:
+class ShownWay:
     """What a notebook shows of the way to its value."""
 
     attempt: Attempt
@@ -90,24 +92,25 @@ class Work:
 
 def look_into_value(attempt: Attempt, facts: Evidence, may_repair: bool) -> Evidence:
     """Return `facts` with an explanation if there is one, and with the value's signature."""
-    work, answers = Work(attempt), attempt.answer.task.answers
+    way, answers = ShownWay(attempt), attempt.answer.task.answers
     if any(fault.may_be_ours for fault in attempt.loading_faults.values()) or attempt.test.fault:
         return facts
     if attempt.loading_faults:  # whatever the value is, it is not what the code was meant to give
         return replace(facts, repaired=_repaired(attempt) if may_repair else None)
     ways = _ways_for(attempt)
-    if work.value is None:
-        last_variable = [number for number in attempt.numbers.values() if number in work.shown][-1:]
-        is_shown = any(_is_rounded(number, ways.right) for number in (*work.shown[-1:], *last_variable))
+    if way.value is None:
+        last_variable = [number for number in attempt.numbers.values() if number in way.shown][-1:]
+        is_shown = any(_is_rounded(number, ways.right) for number in (*way.shown[-1:], *last_variable))
         return replace(facts, known=explained_by(answers, ["not-stored"]) if is_shown else None)
-    if known := _known(work, ways):
+    if known := _known(way, ways):
         return replace(facts, known=known)
-    is_computed = work.is_computed(Reading(as_given(work.value)))
-    is_choice = isinstance(ways.right, str) and isinstance(work.value, str)
-    if not is_computed and (is_choice or not work.has_any_computation):
+    is_computed = way.is_computed(Reading(as_given(way.value)))
+    is_choice = isinstance(ways.right, str) and isinstance(way.value, str)
+    is_nearly_right = Reading(as_given(way.value)).fits(ways.right) and is_choice  # such as " b" for "B"
+    if not (is_computed or is_nearly_right) and (is_choice or not way.has_any_computation):
         return replace(facts, worthless=explained_by(answers, ["typed"]))
     return replace(
-        facts, signature=value_signature(comparable(work.value), ways.right), can_be_kept=is_computed
+        facts, signature=value_signature(comparable(way.value), ways.right), can_be_kept=is_computed
     )
 
 
@@ -119,14 +122,19 @@ def _ways_for(attempt: Attempt) -> Ways:
     return ways.with_data(own_data) if own_data else ways
 
 
-def readings(value: Any) -> Iterator[Reading]:
+def readings(way: ShownWay) -> Iterator[Reading]:
     """Yield what the student may have meant, first the value as it stands."""
+    value = way.value
     if value is None:
         return
     yield Reading(number := as_given(value))
     forms: tuple[str, ...] = ()
     if isinstance(value, tuple) and [*map(type, value)] == [int, int]:
-        yield Reading(number := Decimal(f"{value[0]}.{abs(value[1])}"), forms := ("decimal-comma",))
+        # `-0,25` is the tuple (0, 25), so only the code shows its sign.
+        is_negative = not value[0] and any(MINUS_ZERO.search(s.text) for s in way.attempt.answer.behind)
+        yield Reading(
+            number := Decimal(f"{'-' * is_negative}{value[0]}.{abs(value[1])}"), forms := ("decimal-comma",)
+        )
     elif isinstance(value, str) and (found := NUMBER.search(value.replace(",", "."))):
         yield Reading(number := Decimal(found[0]), forms := ("text",))
     elif isinstance(number, list | dict) and len(parts := numbers_in(number)) <= 2:
@@ -135,13 +143,13 @@ def readings(value: Any) -> Iterator[Reading]:
         yield Reading(number.scaleb(-2), forms or ("percent",))
 
 
-def _known(work: Work, ways: Ways) -> Explanation | None:
-    found = (_explain_reading(reading, work, ways) for reading in readings(work.value))
+def _known(way: ShownWay, ways: Ways) -> Explanation | None:
+    found = (_explain_reading(reading, way, ways) for reading in readings(way))
     return max(filter(None, found), key=lambda explanation: explanation.share, default=None)
 
 
-def _explain_reading(reading: Reading, work: Work, ways: Ways) -> Explanation | None:
-    answers, is_computed = ways.answers, work.is_computed(reading)
+def _explain_reading(reading: Reading, way: ShownWay, ways: Ways) -> Explanation | None:
+    answers, is_computed = ways.answers, way.is_computed(reading)
     is_count = is_computed and not reading.forms and reading.is_whole  # and so not a rounded share
     if reading.digits < (2 if is_computed else TELLING_DIGITS) and not is_count:
         return None
@@ -184,7 +192,7 @@ def _repaired(attempt: Attempt, edits_left: int = 2) -> Explanation | None:
         if again.passed:
             return correction
         runs_through = not (again.loading_faults or again.test.fault)
-        if runs_through and (known := _known(Work(again), _ways_for(again))):
+        if runs_through and (known := _known(ShownWay(again), _ways_for(again))):
             return correction + known
         if any(later.line > fault.line for later in list(again.loading_faults.values())[:1]):
             unfinished.append((correction, again))
@@ -202,16 +210,18 @@ def inherited_from(own: Attempt, judged: Judged) -> tuple[str, ...]:
     task, sheet = own.answer.task, own.answer.prepared.sheet
     used = needed_for(task.own_names, sheet.model)
     failed = {other: found for other, found in judged.items() if other.own_names & used and not found.passed}
-    work = Work(own)
-    reading = next(readings(work.value), None)
-    if not (failed and reading and reading.digits >= TELLING_DIGITS and work.is_computed(reading)):
+    way = ShownWay(own)
+    reading = next(readings(way), None)
+    if not (failed and reading and reading.digits >= TELLING_DIGITS and way.is_computed(reading)):
         return ()
     # A worthless function could make any number follow.
     if any(found.worthless or found.is_untouched or found.calls_library for found in failed.values()):
         return ()
+    if reading.fits(_ways_for(own).right):  # then the earlier mistake has not changed it
+        return ()
     if not reading.fits(canonical(_model_solutions_way(own))):
         return ()
-    roots = [other for other, found in failed.items() if not found.passed_with_lent_functions]
+    roots = [other for other, found in failed.items() if not found.only_follows]
     return tuple(other.name for other in roots or failed)
 
 

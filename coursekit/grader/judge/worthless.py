@@ -1,6 +1,7 @@
 """Recognises a function that is no attempt: it is constant, hard-coded or hands back its input."""
 
 import ast
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -64,12 +65,12 @@ def holds_a_visible_result(definitions: Sequence[Statement], catalogue: Catalogu
     for node in _nodes(definitions):
         match node:
             case ast.Constant(value=float(number)):
-                constants.add(round(number, 4))
+                constants.add(number)
             case ast.BinOp(ast.Constant(value=int(above)), ast.Div(), ast.Constant(value=int(below))):
                 with suppress(ArithmeticError):
-                    constants.add(round(above / below, 4))
+                    constants.add(above / below)
     unusual = (number for number in catalogue.visible_numbers if round(number * 200, 6) % 1)
-    return any(round(number, 4) in constants for number in unusual)
+    return any(math.isclose(number, constant, rel_tol=2e-4) for number in unusual for constant in constants)
 
 
 def _nodes(definitions: Sequence[Statement]) -> list[ast.AST]:

@@ -16,6 +16,7 @@ import numpy as np
 STOP_SIGNAL = signal.SIGUSR1  # makes a guest write its stack, after one of the next two if that applies
 ENDLESS_INPUT, ENDLESS_OUTPUT = b"endless input\n", b"endless output\n"
 RIGHT, OTHER_TYPE = 1.0, 0.9  # scores of a screening; any wrong result is under 0.7
+RETURNS_NONE = 0.1  # more than for an error, and less than for any result
 
 MAX_ITEMS = 5_000_000
 MAX_DEPTH = 50

@@ -34,7 +34,7 @@ def outcome(evidence, credit, policy=OWN):
 # The evidence, and what it earns of 4 points with a tutor's credit and under all-or-nothing.
 ROWS = {
     "passes": (Evidence(passed=True), 4, 4),
-    "passes with lent functions": (Evidence(passed_with_lent_functions=True), 4, 0),
+    "passes with lent functions": (Evidence(only_follows=True), 4, 0),
     "untouched": (Evidence(is_untouched=True), 0, 0),
     "calls a library": (Evidence(fault=LIBRARY, passed_when_saved=True), 0, 0),
     "passed when saved": (
@@ -58,7 +58,7 @@ ROWS = {
         (0, "unexplained"),
     ),
     "follows from a question": (
-        Evidence(passed_with_lent_functions=True, follows_a_question=True),
+        Evidence(only_follows=True, follows_a_question=True),
         4,
         (0, "unexplained"),
     ),

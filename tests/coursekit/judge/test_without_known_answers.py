@@ -48,13 +48,13 @@ SEARCH = "for at, item in enumerate(seq):\n    if x <= item:\n        return at"
 
 # The task, the function's body, its points, and words of the feedback.
 SETTLED = {
-    "returns_its_input": ("by_age", "return lst", 0, "nur zurück, was sie als Argument bekommt"),
+    "returns_its_input": ("by_age", "return lst", 0, "unverändert zurück"),
     "constant": ("position", "return 2", 0, "für jede Eingabe dasselbe"),
     "builtin_for_the_parameter": (
         "distinct",
         "kept = []\n" + KEEPING.format("list"),
         3,
-        "for item in list: So stimmt es for item in lst:",
+        "for item in list: Korrigiert for item in lst:",
     ),
     "prints_in_the_loop": ("ordered", SELECTION + "    print(done)", 3, "return done"),
     "fails_on_nothing": ("distinct", "kept = [lst[0]]\n" + KEEPING.format("lst"), 3, "distinct([])"),
@@ -63,7 +63,7 @@ SETTLED = {
         "position",
         "if x >= seq[-1]:\n    return len(seq)\n" + SEARCH,
         2,
-        "So stimmt es if x > seq[-1]:",
+        "Korrigiert if x > seq[-1]:",
     ),
 }
 # Such an answer is asked about, or gets these points.

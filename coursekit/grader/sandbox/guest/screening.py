@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from coursekit.grader.sandbox.guest.timer import OutOfTime, time_limit
-from coursekit.grader.sandbox.wire import OTHER_TYPE, RIGHT
+from coursekit.grader.sandbox.wire import OTHER_TYPE, RETURNS_NONE, RIGHT
 from evalkit.selfcheck.observe import Finding, alike, canonical, observe, overlap
 
 HANGS = -1.0
@@ -73,4 +73,4 @@ class Screen:
             return 0.0
         if alike(key, case.expected):
             return RIGHT if case.expected_type in ("", type(result).__name__) else OTHER_TYPE
-        return 0.1 if result is None else 0.2 + 0.4 * overlap(key, case.expected)
+        return RETURNS_NONE if result is None else 0.2 + 0.4 * overlap(key, case.expected)
