@@ -126,7 +126,7 @@ def unsettled(root: Path) -> int:
 
 
 def thirty_doubts(root: Path) -> bool:
-    """She types points and a comment at the first doubt of each kind, and takes them with ↓ from then on."""
+    """Types points and a comment at the first doubt of each kind, and takes them with ↓ from then on."""
     doubts, kinds = unsettled(root), set()
     keys = screens = lines = 0
     with reviewing(root) as page:

@@ -1,4 +1,4 @@
-"""Checks the lecturer's settings against their types, and words what is wrong for her."""
+"""Checks the lecturer's settings against their types, and words what is wrong."""
 
 import re
 from typing import Any, TypeVar

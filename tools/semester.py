@@ -47,7 +47,7 @@ class Week:
     doubtful: Sequence[Student]  # their last answer is in a module that they did not hand in
     late: Student  # only in the second download, as is the next one
     extended: Student
-    mailing: Student  # her upload is cut short, and the whole file comes by mail
+    mailing: Student  # this student's upload is cut short, and the whole file comes by mail
     pair: tuple[Student, Student]  # only the first hands in, and names the second
     sick: Student
     absent: frozenset[Student]

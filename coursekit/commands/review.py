@@ -1,4 +1,4 @@
-"""`course review`: opens the marking page, and grades the files that she adds there."""
+"""`course review`: opens the marking page, and grades the files that the marker adds there."""
 
 import sys
 import threading

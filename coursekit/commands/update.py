@@ -49,7 +49,7 @@ def update(
     if admit_only_the_course(course.root):
         print(".gitignore: now admits only the course; add a line `!/NAME` for each further file of yours")
     _tell(course, steps, copies)
-    if open_names := [*(step.name for step in steps if step.needs_her), *unreleased]:
+    if open_names := [*(step.name for step in steps if step.needs_lecturer), *unreleased]:
         raise CourseError(f"the update is not finished; look at {', '.join(open_names)}")
 
 
@@ -91,7 +91,7 @@ def _release(course: Course, steps: Sequence[Step]) -> Iterator[str]:
 
 
 def _tell(course: Course, steps: Sequence[Step], copies: Path | None) -> None:
-    told = sorted((step for step in steps if step.outcome), key=lambda step: (step.needs_her, step.name))
+    told = sorted((step for step in steps if step.outcome), key=lambda step: (step.needs_lecturer, step.name))
     for step in told:
         print(f"{step.name}: {step.outcome}")
     if conflicts := [conflict for step in told for conflict in step.conflicts]:

@@ -19,7 +19,7 @@ FEW = 3
 def require_this_sheet(
     sheet: Sheet, download: Download, identify: Identifier, source: Path, out: Path
 ) -> None:
-    """One student's wrong file is her mishap, and is flagged. Most students' is the wrong download."""
+    """Refuses a download in which most files are wrong. One student's wrong file is only flagged."""
     found = Counter[str | None]()
     for submission in download.submissions[:: max(1, len(download.submissions) // SAMPLE)]:
         with suppress(Unreadable):

@@ -28,7 +28,7 @@ from coursekit.records.store import sha256
 from coursekit.sheets.cells import SheetCell
 
 SCHEMA = Path(__file__).with_name("gradebook.sql")
-FLAGGED = "!"  # starts the picture of a student whom we flagged, and not she
+FLAGGED = "!"  # starts the picture of a student whom we flagged, and not the marker
 OWN_NOTEBOOKS = """SELECT submitted_notebook.id FROM submitted_notebook JOIN submitted_assignment
     ON submitted_assignment.id = submitted_notebook.assignment_id WHERE student_id = ?1"""
 

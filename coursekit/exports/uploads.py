@@ -35,7 +35,7 @@ def addresses(results: Results, grades: Sequence[Standing]) -> Download:
     for grade in grades:
         keys = [mention.key for mention in grade.person.mentions]
         own = [accounts[key].last for key in keys if key in accounts and accounts[key].last.system == system]
-        # Her file came by mail, or from her partner.
+        # The student's file came by mail, or from a partner.
         listed = (rows[key].person for key in keys if key in rows)
         folders = [
             *(arrival.lms_folder for arrival in own),
@@ -90,7 +90,7 @@ def fill_worksheet(results: Results, standings: Iterable[Standing]) -> list[str]
 
 
 def _is_for(row: str, grade: Standing, mentions: Mapping[str, Mention]) -> bool:
-    """Of several assignments for one sheet, only the one with her work gets her grade; else the first."""
+    """Whether this row gets the grade: that of the assignment with the student's work, or else the first."""
     owner = mentions.get(grade.version.owner) if grade.version else None
     if not (owner and grade.version):
         return mentions[row].assignment == 0

@@ -97,7 +97,7 @@ def _same_person(in_download: str, in_worksheet: str) -> bool:
 def _may_be_renamed(
     submission: Submission, row: Row, submissions: tuple[Submission, ...], table: Table
 ) -> bool:
-    """Between the two downloads. Part of her name stays, neither name is another's, and most others fit."""
+    """Whether the name may have changed: part of it stays, neither name is another's, most others fit."""
     old, new = submission.name, row.values["name"]
     names = {other.number: other.values["name"] for other in table.rows}
     return (

@@ -1,1 +1,1 @@
-"""The marking page of `course review`: shows what needs the lecturer, and turns her steps into decisions."""
+"""The marking page of `course review`: shows what needs the lecturer, and turns each step into decisions."""

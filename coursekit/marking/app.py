@@ -90,7 +90,7 @@ def create_app(desk: Desk) -> Flask:
     @app.errorhandler(CourseError)
     @app.errorhandler(OSError)
     def refused(error: Exception) -> ResponseReturnValue:
-        """Shows the form again as she filled it in, with the cause above it."""
+        """Shows the form again as the marker filled it in, with the cause above it."""
         if request.method != "POST":
             return show("problem.html", title="This cannot be shown", text=wording.sentence(str(error))), 500
         desk.problem = str(error)

@@ -14,7 +14,7 @@ from coursekit.records.lateness import LATE
 from coursekit.records.semester import Semester
 from coursekit.records.standing import Question, Standing, Version, points_text
 
-# In the order in which she meets them: a mark is lost work while the person or the file is unsure.
+# In the order in which the marker meets them: a mark is lost work while the person or the file is unsure.
 TOPICS = IDENTITY, CONFLICT, PARTNERS, WHICH_FILE, UNREADABLE, WHOLE_FILE = (
     "Who is who",
     "Markers disagree",
@@ -145,7 +145,7 @@ def _on_file(folder: Folder, standing: Standing) -> Iterator[Ask]:
 
 def _partners(folder: Folder, standings: Sequence[Standing]) -> Ask:
     keys, names = tuple(s.person.key for s in standings), [s.person.name for s in standings]
-    teams = dict.fromkeys(s.team for s in standings)  # her no must not break up the LMS's groups
+    teams = dict.fromkeys(s.team for s in standings)  # a no must not break up the LMS's groups
     no = "Each works alone" if all(len(team) == 1 for team in teams) else "The groups stay as they are"
     choices = (
         Choice("They are one group", (Group(keys),), "One file counts for all, and each gets its points."),
@@ -156,7 +156,7 @@ def _partners(folder: Folder, standings: Sequence[Standing]) -> Ask:
 
 
 def _plain_partners(folder: Folder, teams: Sequence[Sequence[Standing]]) -> Iterator[Ask]:
-    """Where most work in pairs, she need not accept each by itself."""
+    """Asks about all plain pairs at once, so that the lecturer need not accept each by itself."""
     named = Counter(standing for team in teams for standing in team)
     plain = [t for t in teams if all(named[s] == 1 for s in t) and len({s.file for s in t} - {""}) == 1]
     if len(plain) >= MANY_PROPOSALS:

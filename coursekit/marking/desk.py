@@ -1,4 +1,4 @@
-"""The state behind the page: her folders, her steps since the start, and what she is to be told next."""
+"""The state behind the page: the folders, the marker's steps since the start, and the next messages."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -24,7 +24,7 @@ from coursekit.records.versions import NOT_GRADED
 class Taken:
     steps: Sequence[tuple[Folder, Step]]  # admitting takes one in each folder
     text: str
-    page: str  # where she took it, and where undoing it leads back to
+    page: str  # where the marker took it, and where undoing it leads back to
 
     @property
     def id(self) -> str:
@@ -44,7 +44,7 @@ class Desk:
         self.notice = self.problem = ""
         # Over the sheets that the admission list joins. Its points are out of date.
         self.identities = Kept(partial(join, counted(results) or results), self._who)
-        self.rule = Rule()  # the one that she tried last
+        self.rule = Rule()  # the one that the lecturer tried last
         self._admission: tuple[object, AdmissionList] | None = None
         self._published: dict[str, object] = {}
         self._grading, self._tried = threading.Lock(), set[tuple[str, str]]()
@@ -75,7 +75,7 @@ class Desk:
 
     @contextmanager
     def taking(self, page: str) -> Iterator[None]:
-        """The steps that are taken in her name meanwhile are undone as one."""
+        """Joins the steps that are taken in the marker's name meanwhile, so that they are undone as one."""
         before = {step.id for folder in self.folders.values() for step in folder.results.steps()}
         yield
         steps = ((folder, step) for folder in self.folders.values() for step in folder.results.steps())
@@ -85,7 +85,7 @@ class Desk:
             self.taken.append(Taken(new, describe(new[0][1].actions[-1:], new[0][0]), page))
 
     def take_back(self) -> str:
-        """Undoes her last step. Returns the page on which she took it."""
+        """Undoes the marker's last step. Returns the page on which it was taken."""
         last = self.taken[-1]
         for folder, step in last.steps:
             folder.results.decide([Undo(step.id)], by=self.marker)
@@ -94,7 +94,7 @@ class Desk:
         return last.page
 
     def follow_changes(self) -> None:
-        """Hers, and also those of another command or a tutor's file that was copied in."""
+        """Updates the outputs after a step by the marker, another command, or a tutor's copied file."""
         for name, folder in self.folders.items():
             if (standings := folder.results.standings()) is not self._published.get(name):
                 self._published[name] = standings
@@ -115,7 +115,7 @@ class Desk:
                 self._tried |= ungraded
 
     def _grade_all(self) -> None:
-        """Files that a tutor added in a copy, or she herself just before the command was ended."""
+        """Grades files that a tutor added in a copy, or the marker just before the command was ended."""
         for folder in self.folders.values():
             self._grade_what_came(folder)
 

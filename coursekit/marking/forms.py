@@ -1,4 +1,4 @@
-"""Reads what she types into the page, and words what is wrong with it."""
+"""Reads what the marker types into the page, and words what is wrong with it."""
 
 import re
 import unicodedata
@@ -41,7 +41,7 @@ def searched(text: str, standings: Iterable[Standing]) -> list[Standing]:
 
 
 def is_found(text: str, person: Person) -> bool:
-    """Whether each of the words occurs in her name, number or address."""
+    """Whether each of the words occurs in the person's name, number or address."""
     words = _folded(text).replace(",", " ").split()
     known = words and _folded(f"{person.label} {person.name} {person.matriculation} {person.email}")
     return all(word in known for word in words)

@@ -1,4 +1,4 @@
-"""Lets grades, feedback and worksheet follow her steps, without making her wait for them."""
+"""Updates grades, feedback and worksheet after each step, without making the marker wait."""
 
 import logging
 import threading
@@ -47,7 +47,7 @@ class Outputs:
                 del self._waiting[job]
                 try:
                     job()
-                except Exception as error:  # the thread must live on, and she must hear of it
+                except Exception as error:  # the thread must live on, and the marker must hear of it
                     problem, self._waiting[job] = str(error) or repr(error), None
                     if not isinstance(error, CourseError | OSError) and problem != self.problem:
                         logging.exception("the outputs could not be written")

@@ -1,4 +1,4 @@
-"""Serves the page on loopback until she ends the command."""
+"""Serves the page on loopback until the marker ends the command."""
 
 import errno
 import logging

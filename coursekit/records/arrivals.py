@@ -39,9 +39,9 @@ class Arrival(Struct, frozen=True, omit_defaults=True, tag="file"):
 
 class Entry(Struct, frozen=True, omit_defaults=True):
     person: Participant
-    account: str = ""  # of the submission that counts for her
+    account: str = ""  # of the submission that counts for this person
     in_group: bool = False  # that account is a group's
-    has_moved: bool = False  # her group has changed since that work came
+    has_moved: bool = False  # the person's group has changed since that work came
     due: datetime | None = None  # an extension or an override
 
 

@@ -1,4 +1,4 @@
-"""`--confirm`: accepts what an earlier run showed her, and never what has come since."""
+"""`--confirm`: accepts what an earlier run showed the lecturer, and never what has come since."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -50,7 +50,7 @@ def confirming(named: Sequence[Standing], index: Index, known_before: Collection
             seen = [
                 q for q in asked if version.is_named(shown[0]) and (q.id in shown[1] or q.text == OUTDATED)
             ]
-        else:  # she names a student who has had no other file here
+        else:  # the lecturer names a student who has had no other file here
             files = {v.digest for v in standing.versions if not v.part_of}
             seen = asked if len(files) == 1 or any(map(version.is_named, known_before)) else []
         if seen:

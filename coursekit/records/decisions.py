@@ -1,6 +1,6 @@
 """What a person settled. These are stored for good: add kinds and fields, but never change one.
 
-`person` is any of a person's keys, and `file` the digest of what she handed in.
+`person` is any of a person's keys, and `file` the digest of what that person handed in.
 """
 
 from collections.abc import Iterable, Sequence
@@ -61,11 +61,11 @@ class Add(_Action, frozen=True):
 class Remove(_Action, frozen=True):
     person: str
     removed: bool = True
-    among: tuple[str, ...] = ()  # her files by then; any other makes it a question again
+    among: tuple[str, ...] = ()  # the person's files by then; any other makes it a question again
 
 
 class Enrol(_Action, frozen=True):
-    """Someone whom no download or list names. `person` is her new key."""
+    """Someone whom no download or list names. `person` is the new key."""
 
     person: str
     name: str
@@ -101,7 +101,7 @@ class Same(_Action, frozen=True):
 
 
 class Seen(_Action, frozen=True):
-    """She has looked at the signs of copying between two files. It never changes points."""
+    """A marker has looked at the signs of copying between two files. It never changes points."""
 
     files: tuple[str, str]
 

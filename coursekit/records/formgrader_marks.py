@@ -37,7 +37,7 @@ class Entered(msgspec.Struct, frozen=True):
 
 
 Marks = dict[str, Entered]  # by task
-Subject = tuple[str, str]  # a person and her file
+Subject = tuple[str, str]  # a person and that person's file
 _MARKS = msgspec.json.Decoder(Marks)
 
 
@@ -99,7 +99,7 @@ class Readback:
 
 
 def note_shown(db: sqlite3.Connection, student: str, subject: Subject, marks: Marks, picture: str) -> None:
-    """`picture` is a hash of all that the formgrader shows of her."""
+    """Stores what the formgrader shows of a student. `picture` is a hash of all of it."""
     row = student, *subject, msgspec.json.encode(marks), picture
     db.execute("INSERT OR REPLACE INTO course_shown VALUES (?, ?, ?, ?, ?)", row)
 

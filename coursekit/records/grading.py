@@ -73,7 +73,7 @@ def standings_of(case: Case, sheet: Sheet) -> Iterator[Standing]:
         own = [d for d in case.decisions if getattr(d.action, "person", "") in person.keys | groups]
         removal, excused, admitted, disputed = _on_person(own)
         version, rivals, which = _file_that_counts(case, person)
-        # In formats 1 and 2, each member who handed in had marks of her own.
+        # In formats 1 and 2, each member who handed in had separate marks.
         apart = [d for d in case.decisions if d.is_taken_over] if person.keys & owners else []
         decisions = [d for d in case.decisions if d in own or d not in apart]
         marking = Marking(version, case, decisions)
@@ -124,7 +124,7 @@ def unmarked_standing(result: Result, sheet: Sheet) -> Standing:
 
 
 def _on_person(own: Sequence[Decision[Action]]) -> tuple[Remove | None, bool, bool | None, list[Question]]:
-    """While markers disagree, she stays in, and is neither excused nor admitted."""
+    """Whether the person is removed, excused or admitted. While markers disagree, none of these holds."""
     remove, on_removing = agreed(of_kind(Remove, own), "removing", lambda word: word.removed)
     excuse, on_excusing = agreed(of_kind(Excuse, own), "excusing", lambda word: word.excused)
     admit, on_admitting = agreed(of_kind(Admit, own), "admitting", lambda word: word.admitted)
@@ -185,7 +185,7 @@ def _file_that_counts(case: Case, person: Person) -> tuple[Version | None, list[
 
 
 def _is_replaced(upload: Version, mailed: Version, case: Case) -> bool:
-    """A mailed file replaces that student's upload; never a partner's, and her group's only at no loss."""
+    """Whether a mailed file replaces the upload: the sender's, a group's at no loss, never a partner's."""
     owner = next(member for member in case.members if upload.owner in member.keys)
     is_open = upload.result.doubts or any(t.doubts or t.state == "manual" for t in upload.result.tasks)
     is_no_loss = owner.is_group and not is_open and upload.tested_points <= mailed.tested_points
@@ -195,7 +195,7 @@ def _is_replaced(upload: Version, mailed: Version, case: Case) -> bool:
 def _worth_more(
     case: Case, decisions: Sequence[Decision[Action]], late_one: Version, points: float, sheet: Sheet
 ) -> Iterator[Version]:
-    """The files that a late one has replaced at a loss, unless she has chosen under this rule."""
+    """The files that a late one has replaced at a loss, unless a marker has chosen under this rule."""
     choices = (c for c in of_kind(Choose, decisions) if all(map(c.follows, case.rules.on_deadline)))
     seen = [late_one.digest, *(digest for choice in choices for digest in choice.action.among)]
     for version in case.versions:
@@ -229,7 +229,7 @@ def _span(
 def _moves(case: Case) -> dict[str, Question]:
     """By member: those who share this group's work, though they have joined or left it since."""
     groups = {key for member in case.members if member.is_group for key in member.keys}
-    text = "{} has changed her Moodle group; this work counts for her unless you give her another group"
+    text = "{} has changed Moodle groups; this work counts unless you give that student another group"
     return {
         member.key: Question("doubt", text.format(member.name), code=f"moved {mention.key}")
         for member in case.members

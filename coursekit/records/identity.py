@@ -32,11 +32,11 @@ class Mention:
     links: tuple[str, ...] = ()  # logins and the like; who shares one is the same person
     team: str = ""
     has_moved: bool = False  # into or out of that team, after its work came
-    due: datetime | None = None  # her own deadline in Moodle
+    due: datetime | None = None  # the student's own deadline in Moodle
     is_group: bool = False
     is_account: bool = False
     assignment: int = 0  # in Moodle, where a sheet may have several, each of which names a person once
-    former: frozenset[str] = frozenset()  # her keys on earlier lists
+    former: frozenset[str] = frozenset()  # the person's keys on earlier lists
 
     @property
     def keys(self) -> frozenset[str]:
@@ -104,7 +104,7 @@ class Unsure:
 def people_of(
     mentions: Sequence[Mention], decisions: Iterable[Decision[Action]], known: Iterable[Person] = ()
 ) -> tuple[list[Person], list[Unsure]]:
-    """Her word comes first, then numbers and addresses, then names that nobody else has."""
+    """Joins mentions into people: by a marker's word, then numbers and addresses, then unique names."""
     verdicts = _verdicts(decisions, {key: mention.key for mention in mentions for key in mention.keys})
     crowd = _Crowd(mentions, [pair for pair, said in verdicts.items() if said != {True}])
     for person in known:

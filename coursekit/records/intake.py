@@ -89,7 +89,7 @@ class Intake:
             and any(version.former or not version.source for version in account.versions.values())
         }
 
-        def is_hers(submission: Submission, last: Arrival) -> bool:
+        def is_same_student(submission: Submission, last: Arrival) -> bool:
             if last.student == submission.student or last.lms_id == submission.lms_id != "":
                 return True
             with suppress(Unreadable):
@@ -99,8 +99,12 @@ class Intake:
 
         found: dict[Submission, str] = {}
         for key, account in migrated.items():
-            hers = [s for s, own in keys.items() if own not in results.accounts and is_hers(s, account.last)]
-            found |= {hers[0]: key} if len(hers) == 1 else {}
+            matches = [
+                s
+                for s, own in keys.items()
+                if own not in results.accounts and is_same_student(s, account.last)
+            ]
+            found |= {matches[0]: key} if len(matches) == 1 else {}
         return found
 
     def _if_new(self, listing: Listing) -> list[Listing]:

@@ -106,7 +106,7 @@ class Marking:
         return [mark for mark in marks if mark in words]
 
     def _results(self, tasks: Sequence[Task]) -> dict[str, TaskResult]:
-        """Without a readable file, there are tasks only once she gives points."""
+        """The result of each task. Without a readable file, there are none until a marker gives points."""
         found = self.version.result.tasks if self.version else ()
         own = [d for d in self.points if self._is_this(d.action.file)]
         on_task = ([d for d in own if d.action.task == task.name] for task in tasks)

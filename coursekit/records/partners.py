@@ -18,7 +18,7 @@ _PROSE_IN_CODE = re.compile(r"""#.*|["'].*""")
 
 
 def typed_lines(cells: Iterable[Cell], given: frozenset[str]) -> list[frozenset[str]]:
-    """The words of each line of her own text, comments and strings, in all their spellings."""
+    """The words of each line of the student's own text, comments and strings, in all their spellings."""
     own = ((cell.kind, line) for cell in cells for line in cell.source.splitlines() if line not in given)
     texts = ("".join(_PROSE_IN_CODE.findall(line)) if kind == "code" else line for kind, line in own)
     lines = "\n".join(filter(None, texts))[:MOST_CHARACTERS].splitlines()

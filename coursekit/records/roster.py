@@ -51,7 +51,7 @@ def mentions_in(
 
 
 def worksheet_rows(listings: Listings) -> dict[str, tuple[Entry, tuple[str, ...]]]:
-    """By participant's number, with all her names. A filtered worksheet takes nobody off the roster."""
+    """The rows by participant's number, with all names. A filtered worksheet takes nobody off the roster."""
     rows: dict[str, tuple[Entry, tuple[str, ...]]] = {}
     for listing in listings.get("worksheet", ()):
         known = {entry.account for entry, _ in rows.values()}
@@ -94,7 +94,7 @@ def _mention(
 def _of_account(sheet: str, key: str, account: Account, is_group: bool) -> Mention:
     last = account.last
     links = [f"{sheet}:{label.casefold()}" for label in account.labels]
-    if last.system == "folder":  # she may have named it by a login or a matriculation number
+    if last.system == "folder":  # the lecturer may have named it by a login or a matriculation number
         links += [last.student.casefold(), last.student.lstrip("0").casefold()]
     return replace(
         _mention(key, sheet, last.system, last.student, last.member or Participant(""), links),
@@ -166,7 +166,7 @@ def _team(person: Person, on_list: bool) -> str:
 
 
 def not_as_listed(people: Sequence[Person], decisions: Iterable[Decision[Action]]) -> list[str]:
-    """Those whom the last list gives other partners than the sheet does, unless she has grouped them."""
+    """Those whom the last list gives other partners than the sheet does, unless a marker has grouped them."""
     grouped = {key for decision in of_kind(Group, decisions) for key in decision.action.members}
     free, given = [person for person in people if not person.keys & grouped], _given_teams(people)
     parts = defaultdict(set)
@@ -183,7 +183,7 @@ def not_as_listed(people: Sequence[Person], decisions: Iterable[Decision[Action]
 def teams_of(
     people: Sequence[Person], decisions: Iterable[Decision[Action]]
 ) -> tuple[list[list[Person]], dict[str, list[Decision[Group]]]]:
-    """Her groups overrule the LMS's. Also returns, by person, the groupings that contradict each other."""
+    """Returns the groups and, by person, contradicting groupings. A marker's groups overrule the LMS's."""
     owner = {key: person.key for person in people for key in person.keys}
     said = defaultdict(list)
     for decision in of_kind(Group, decisions):

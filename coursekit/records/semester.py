@@ -21,8 +21,8 @@ from coursekit.records.store import STATE_FOLDER
 class Participant:
     person: Person
     standings: dict[str, Standing]  # by sheet
-    maybe: dict[str, tuple[Standing, ...]]  # work that may be hers too
-    is_unsure: bool  # her own standings may belong to someone else on the list
+    maybe: dict[str, tuple[Standing, ...]]  # work that may be this person's too
+    is_unsure: bool  # the person's own standings may belong to someone else on the list
     admitted: bool | None  # by hand
     conflicts: tuple[Question, ...]
 
@@ -107,7 +107,7 @@ def join(folders: Sequence[Results]) -> Semester:
 
 
 def _by_sheet(person: Person, standing_of: dict[str, Standing]) -> dict[str, Standing]:
-    """If she is twice in one sheet, as on the list and in the LMS, a sick note counts, or else the work."""
+    """The person's standing in each sheet. Of two in one sheet, a sick note counts, or else the work."""
     own = (
         (mention.sheet, standing_of[mention.key]) for mention in person.mentions if mention.key in standing_of
     )

@@ -112,11 +112,11 @@ class Late:
 class TaskGrade:
     task: Task
     result: TaskResult
-    given: float | None = None  # her points
+    given: float | None = None  # the marker's points
     extra: float = 0.0
     comment: str = ""
     counts: Counts = "normal"
-    is_settled: bool = True  # her marks are for this very file, and nobody contradicts them
+    is_settled: bool = True  # the marks are for this very file, and nobody contradicts them
 
     @property
     def points(self) -> float | None:

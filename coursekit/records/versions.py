@@ -79,7 +79,7 @@ def versions_of(
 
 
 def _dated(version: Version, account: Account) -> Version:
-    """The LMS gives one time for all that she handed in; only Stud.IP dates each file."""
+    """Dates a version. The LMS gives one time for all of a student's files; only Stud.IP dates each."""
     whole = account.versions.get(version.part_of) or account.versions[version.digest]
     has_parts = any(other.part_of == whole.digest for other in account.versions.values())
     version = replace(version, handed_in=whole.handed_in, late=whole.late, due=whole.due)

@@ -35,11 +35,11 @@ class NbgraderSettings:
     ignored: tuple[str, ...]  # patterns of files that are not part of the sheet
     header: str
     footer: str
-    markers: tuple[tuple[str, str], ...]  # each delimiter, hers and nbgrader's, with nbgrader's
+    markers: tuple[tuple[str, str], ...]  # each delimiter, the lecturer's and nbgrader's, with nbgrader's
     unheeded: tuple[str, ...]
 
     def with_usual_markers(self, text: str) -> str:
-        """With nbgrader's delimiter added to each line that has hers, which nothing else need then know."""
+        """Adds nbgrader's delimiter to each line that has the lecturer's, so no other code need know it."""
         lines = []
         for line in text.split("\n"):
             usual = next((usual for marker, usual in self.markers if marker in line), "")
@@ -71,7 +71,7 @@ def nbgrader_settings(course: Course, sheet: str) -> NbgraderSettings:
     for section in ("NotebookClient", "ExecutePreprocessor", "Execute"):
         seconds = setting(section, "timeout", seconds)
     ignores_stderr = setting("IgnorePattern", "enabled", False)
-    hers = [(setting(*where, usual), usual) for where, usual in DELIMITERS.items()]
+    own = [(setting(*where, usual), usual) for where, usual in DELIMITERS.items()]
     return NbgraderSettings(
         cell_seconds=min(seconds, LONGEST_CELL) if seconds and seconds > 0 else LONGEST_CELL,
         harmless_stderr=setting("IgnorePattern", "pattern", "") if ignores_stderr else "",
@@ -80,7 +80,7 @@ def nbgrader_settings(course: Course, sheet: str) -> NbgraderSettings:
         ignored=tuple(setting("CourseDirectory", "ignore", [])),
         header=setting("IncludeHeaderFooter", "header", ""),
         footer=setting("IncludeHeaderFooter", "footer", ""),
-        markers=tuple(dict.fromkeys([*hers, *((usual, usual) for usual in DELIMITERS.values())])),
+        markers=tuple(dict.fromkeys([*own, *((usual, usual) for usual in DELIMITERS.values())])),
         unheeded=tuple(
             name
             for name in UNHEEDED.split()

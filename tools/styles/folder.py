@@ -69,7 +69,7 @@ def write_folder(root: Path) -> None:
 
 
 def hand_in_all(root: Path, released: Path) -> None:
-    """By student, the cells that she changes: by their grade_id or text, and None to delete one."""
+    """By student, the cells that the student changes: by their grade_id or text, and None to delete one."""
     changes: dict[str, dict[str, str | None]] = {
         "right": {'NAME = ""': 'NAME = "Student A"'},
         "hidden": {"area_answer": "def area(r):\n    return 3.14 * r * r"},

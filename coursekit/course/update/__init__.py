@@ -1,1 +1,1 @@
-"""Brings what a release ships into a course folder, by merging three versions: before, hers and ours."""
+"""Brings a release into a course folder, by merging three versions: before, the lecturer's and ours."""

@@ -1,4 +1,4 @@
-"""Merges `answers.toml` table by table, so that a table of her own is no conflict with ours beside it."""
+"""Merges `answers.toml` table by table, so that a lecturer's table is no conflict with ours beside it."""
 
 import re
 from collections import Counter
@@ -14,10 +14,10 @@ Key = tuple[str, str, int]  # a table's header, its name, and which of those it 
 def merge_answers(merge: Merge, before: str, yours: str, ours: str) -> str:
     if yours in (before, ours):
         return ours
-    old, hers, new = map(_tables, (before, yours, ours))
-    dropped = set(map(_task, old)) - set(map(_task, hers))
+    old, own, new = map(_tables, (before, yours, ours))
+    dropped = set(map(_task, old)) - set(map(_task, own))
     new = {key: table for key, table in new.items() if _task(key) not in dropped}
-    merged = merge.blocks([old, hers, new], lambda key: " ".join(key[:2]).strip(), merge.passage)
+    merged = merge.blocks([old, own, new], lambda key: " ".join(key[:2]).strip(), merge.passage)
     return "\n\n".join(merged.values()) + "\n"
 
 

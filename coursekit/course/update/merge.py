@@ -22,11 +22,11 @@ class Conflict:
 
 @dataclass
 class Merge:
-    """Of one file. At a conflict the result holds her version, unless she has accepted ours."""
+    """Merges one file. At a conflict the result holds the lecturer's version, unless ours is accepted."""
 
     accept: bool = False
     conflicts: list[Conflict] = field(default_factory=list)
-    must_wait: bool = False  # the rest of our changes might not work beside her side of a conflict
+    must_wait: bool = False  # our other changes might not work beside the lecturer's side of a conflict
 
     def value(self, place: str, before: Value, yours: Value, ours: Value) -> Value:
         if ours in (before, yours):
@@ -56,22 +56,22 @@ class Merge:
     def text(self, place: str, before: str, yours: str, ours: str) -> str:
         if yours == before or ours in (before, yours):
             return self.value(place, before, yours, ours)
-        old, hers, new = (text.split("\n") for text in (before, yours, ours))
-        common = SequenceMatcher(None, new, hers, autojunk=False).get_matching_blocks()
-        in_hers = {at for start, _, size in common for at in range(start, start + size)}
+        old, own, new = (text.split("\n") for text in (before, yours, ours))
+        common = SequenceMatcher(None, new, own, autojunk=False).get_matching_blocks()
+        in_own = {at for start, _, size in common for at in range(start, start + size)}
         lines: list[str] = []
         ends, known = (0, 0, 0), len(self.conflicts)
-        for z, z_end, a, a_end, b, b_end in Merge3(old, hers, new).find_sync_regions():
-            sides = old[ends[0] : z], hers[ends[1] : a], new[ends[2] : b]
+        for z, z_end, a, a_end, b, b_end in Merge3(old, own, new).find_sync_regions():
+            sides = old[ends[0] : z], own[ends[1] : a], new[ends[2] : b]
             added = {at for at in range(ends[2], b) if new[at].strip() and new[at] not in old}
-            # She may have our lines a little further on, from an earlier run, and must not get them twice.
-            if added and added <= in_hers and not {*sides[0]} & {*sides[1]} - {*sides[2], ""}:
+            # The lecturer may have our lines further on, from an earlier run, and must not get them twice.
+            if added and added <= in_own and not {*sides[0]} & {*sides[1]} - {*sides[2], ""}:
                 lines += sides[1]
             else:
                 lines += self.value(f"{place}, line {len(lines) + 1}".removeprefix(", "), *sides)
             lines += old[z:z_end]
             ends = z_end, a_end, b_end
-        if _is_miscounted(*map(Counter, (lines, old, hers, new))):
+        if _is_miscounted(*map(Counter, (lines, old, own, new))):
             del self.conflicts[known:]
             self.conflicts.append(_conflict(place or "moved lines", before, yours, ours))
             return ours if self.accept else yours
@@ -92,7 +92,7 @@ class Merge:
         place: Callable[[Key], str],
         merge_one: Callable[[str, Value, Value, Value], Value],
     ) -> dict[Key, Value]:
-        """Blocks with a lasting name, such as cells. One that she deleted stays deleted."""
+        """Merges blocks with a lasting name, such as cells. One that the lecturer deleted stays deleted."""
         before, yours, ours = versions
         merged: dict[Key, Value | None] = {}
         for key in {**yours, **ours}:
@@ -102,15 +102,15 @@ class Merge:
                 merged[key] = self.value(place(key), before.get(key), yours.get(key), ours.get(key))
         shared = [[key for key in version if all(key in v for v in versions)] for version in versions]
         order = self.value("the order", *([place(key) for key in keys] for keys in shared))
-        is_hers = order != [place(key) for key in shared[2]]
-        keys = _woven(list(yours), list(ours)) if is_hers else _woven(list(ours), list(yours))
+        is_own = order != [place(key) for key in shared[2]]
+        keys = _woven(list(yours), list(ours)) if is_own else _woven(list(ours), list(yours))
         return {key: block for key in keys if (block := merged.get(key)) is not None}
 
 
-def _is_miscounted(merged: Counter[str], old: Counter[str], hers: Counter[str], new: Counter[str]) -> bool:
+def _is_miscounted(merged: Counter[str], old: Counter[str], own: Counter[str], new: Counter[str]) -> bool:
     """Whether a line stands twice or is gone, as can happen where one side has moved it."""
-    expected = hers + new - old
-    surplus, lack = merged - (expected | hers | new), (expected & hers & new) - merged
+    expected = own + new - old
+    surplus, lack = merged - (expected | own | new), (expected & own & new) - merged
     return any(line.strip() for line in surplus + lack)
 
 

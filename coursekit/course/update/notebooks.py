@@ -27,16 +27,16 @@ Cell = dict[str, Any]
 def merge_notebook(merge: Merge, before: str, yours: str, ours: str) -> str:
     notebooks = [json.loads(text) for text in (before, yours, ours)]
     old, new = ({cell["id"]: cell for cell in notebooks[at]["cells"]} for at in (0, 2))
-    hers = _by_our_ids(notebooks[1]["cells"], old | new, old)
-    versions = [{key: _written(cell) for key, cell in cells.items()} for cells in (old, hers, new)]
-    cells = merge.blocks(versions, partial(_place, hers, new), partial(_merge_cell, merge))
+    own = _by_our_ids(notebooks[1]["cells"], old | new, old)
+    versions = [{key: _written(cell) for key, cell in cells.items()} for cells in (old, own, new)]
+    cells = merge.blocks(versions, partial(_place, own, new), partial(_merge_cell, merge))
     sides = [side for conflict in merge.conflicts for side in (conflict.yours, conflict.ours)]
     has_code = any(isinstance(side, dict) and side.get("cell_type") == "code" for side in sides)
     merge.must_wait |= has_code or ("{glue" in str(sides) and _code(versions[0]) != _code(versions[2]))
     # Outputs, and the metadata that vouches for them, come from one side: ours, if the code is ours.
     is_our_code = _code(cells) == _code(versions[2])
     first, second = (notebook["metadata"] for notebook in notebooks[1:][:: -1 if is_our_code else 1])
-    ran = hers | new if is_our_code else new | hers
+    ran = own | new if is_our_code else new | own
     merged = notebooks[2] | {
         "metadata": second | first,
         "cells": [_stored(key, cell, ran[key]) for key, cell in cells.items()],
@@ -86,13 +86,13 @@ def _grade_id(cell: Cell) -> str:
     return str(cell.get("metadata", {}).get("nbgrader", {}).get("grade_id", ""))
 
 
-def _place(hers: Mapping[str, Cell], new: Mapping[str, Cell], key: str) -> str:
-    number = f"cell {list(hers).index(key) + 1}" if key in hers else "a new cell"
-    return f"{number} ({_grade_id(new.get(key) or hers[key]) or key})"
+def _place(own: Mapping[str, Cell], new: Mapping[str, Cell], key: str) -> str:
+    number = f"cell {list(own).index(key) + 1}" if key in own else "a new cell"
+    return f"{number} ({_grade_id(new.get(key) or own[key]) or key})"
 
 
 def _by_our_ids(cells: list[Cell], shipped: Mapping[str, Cell], old: Mapping[str, Cell]) -> dict[str, Cell]:
-    """Her cells. Cutting and pasting, Colab and old Jupyters change or drop ids."""
+    """The lecturer's cells, by our ids. Cutting and pasting, Colab and old Jupyters change or drop ids."""
     cells = [cell for cell in cells if _source(cell).strip() or cell.get("id") in shipped]
     keys: dict[int, str] = {}
     signs: list[Callable[[Cell, Cell], float]] = [

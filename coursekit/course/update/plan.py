@@ -36,9 +36,9 @@ class Step:
     outcome: str = ""  # empty if there is nothing to tell
     files: Mapping[str, bytes | None] = field(default_factory=dict)  # None removes one
     is_done: bool = True  # ours is its base from now on
-    needs_her: bool = False
+    needs_lecturer: bool = False
     conflicts: tuple[tuple[str, Conflict], ...] = ()  # with their file
-    has_her_edits: bool = False
+    has_own_edits: bool = False
     to_release: str = ""  # a sheet's name
 
     def covers(self, path: str) -> bool:
@@ -51,7 +51,7 @@ class Planner:
     base: Snapshot
     shipped: Mapping[str, bytes]
     named: Collection[str] = ()  # the published sheets that may be replaced
-    keep: Collection[str] = ()  # files or folders in which her side of each conflict is final
+    keep: Collection[str] = ()  # files or folders in which the lecturer's side of each conflict is final
     accept: Collection[str] = ()  # and in which ours is
 
     @cached_property
@@ -83,7 +83,7 @@ class Planner:
             return Step(path)
         if not file.exists():
             if before is None:
-                return Step(path, "new", {path: self._with_her_rule(path, self.shipped[path])})
+                return Step(path, "new", {path: self._with_own_rule(path, self.shipped[path])})
             return Step(path, "stays deleted" if path in self.ours else "")
         try:
             if before is None and not self._is_ours(path):
@@ -91,7 +91,7 @@ class Planner:
             return Step(path) if before is None else self._merged(path, file.read_bytes(), merger)
         except UNREADABLE as error:
             cause = " ".join(str(error).split())
-            return Step(path, f"cannot be read ({cause}); mend it", is_done=False, needs_her=True)
+            return Step(path, f"cannot be read ({cause}); mend it", is_done=False, needs_lecturer=True)
 
     def _merged(self, path: str, yours: bytes, merger: Merger | None) -> Step:
         merge, before, ours = (
@@ -101,12 +101,12 @@ class Planner:
         )
         if ours is None or not is_text(path):
             is_edited = not _same(path, before, essence(path, yours))
-            is_hers = is_edited and essence(path, yours) != self.ours.get(path)
-            if is_hers:
+            is_own = is_edited and essence(path, yours) != self.ours.get(path)
+            if is_own:
                 merge.conflicts.append(Conflict("the whole file", None, "(edited)", ours and "(replaced)"))
-            merged = yours if is_hers and not merge.accept else ours
+            merged = yours if is_own and not merge.accept else ours
         else:
-            texts = (self._with_her_rule(path, before.encode()), yours, self._with_her_rule(path, ours))
+            texts = (self._with_own_rule(path, before.encode()), yours, self._with_own_rule(path, ours))
             text = (merger or _merger_for(path))(merge, *map(text_of, texts))
             merged = text.replace("\n", "\r\n" if b"\r\n" in yours else "\n").encode()
             merged = yours if text == text_of(yours) else merged
@@ -121,7 +121,7 @@ class Planner:
             return Step(path, outcome, {} if waits else files, False, True, conflicts)
         outcome = "removed" if merged is None else "updated, with your edits" if is_edited else "updated"
         return Step(
-            path, outcome if files else "settled" if merge.conflicts else "", files, has_her_edits=is_edited
+            path, outcome if files else "settled" if merge.conflicts else "", files, has_own_edits=is_edited
         )
 
     def _sheet(self, name: str) -> Step:
@@ -153,11 +153,11 @@ class Planner:
             return Step(folder, f"{outcome}; the sheet is left as it is", {}, False, True, conflicts)
         if files and not is_new and (fault := self._fault_of(name, files)):
             outcome = f"left as it is, since with your edits it would not work ({fault})"
-            return Step(folder, outcome, is_done=False, needs_her=True)
+            return Step(folder, outcome, is_done=False, needs_lecturer=True)
         if is_new:
             outcome = "new" if name in self.course.published else "new; add it to `published` when it is due"
             return Step(folder, outcome, files, to_release=name)
-        is_edited = any(step.has_her_edits for step in steps)
+        is_edited = any(step.has_own_edits for step in steps)
         outcome = f"updated, with your edits; run `course check {name}`" if is_edited else "updated"
         return Step(folder, outcome if files else "", files, to_release=name)
 
@@ -176,31 +176,31 @@ class Planner:
 
     def _with_unlisted(self, steps: list[Step], toc: Step) -> Iterator[Step]:
         try:
-            hers = yaml.safe_load(toc.files.get(TOC_FILE) or (self.course.root / TOC_FILE).read_bytes())
+            own = yaml.safe_load(toc.files.get(TOC_FILE) or (self.course.root / TOC_FILE).read_bytes())
         except (OSError, yaml.YAMLError):
-            hers = None
+            own = None
         for step in steps:
             is_page = step.outcome == "new" and is_listed(
                 page_of(step.name), yaml.safe_load(self.ours[TOC_FILE])
             )
-            unlisted = is_page and not is_listed(page_of(step.name), hers)
+            unlisted = is_page and not is_listed(page_of(step.name), own)
             yield replace(step, outcome=f"new, and not in your {TOC_FILE}") if unlisted else step
 
     def _is_ours(self, path: str) -> bool:
         """As after an interrupted update."""
         try:
-            ours = self._with_her_rule(path, self.shipped[path])
+            ours = self._with_own_rule(path, self.shipped[path])
             return _same(path, essence(path, ours), essence(path, (self.course.root / path).read_bytes()))
         except UNREADABLE:
             return False
 
-    def _with_her_rule(self, path: str, data: bytes) -> bytes:
-        """Our sheet, stating the rule of credit that hers states."""
+    def _with_own_rule(self, path: str, data: bytes) -> bytes:
+        """Our sheet, stating the rule of credit that the lecturer's sheet states."""
         if not (sheet_of(path) and path.endswith(".ipynb")):
             return data
         file = self.course.root / path
-        hers = essence(path, file.read_bytes()) if file.exists() else ""
-        stated: list[Credit] = [credit for credit, sentence in SENTENCES.items() if sentence in hers]
+        own = essence(path, file.read_bytes()) if file.exists() else ""
+        stated: list[Credit] = [credit for credit, sentence in SENTENCES.items() if sentence in own]
         return with_rule(text_of(data), [*stated, self.course.credit][0]).encode()
 
 

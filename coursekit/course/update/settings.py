@@ -1,4 +1,4 @@
-"""Merges `_config.yml` and `_toc.yml` by their meaning, and keeps her comments and her layout."""
+"""Merges `_config.yml` and `_toc.yml` by their meaning, and keeps the lecturer's comments and layout."""
 
 import io
 from collections.abc import Collection, Iterator
@@ -10,18 +10,18 @@ from ruamel.yaml import YAML
 
 from coursekit.course.update.merge import Merge
 
-HER_SETTINGS = ("title", "author", "course")  # every key of `course` has a default, so none is ever needed
+OWN_SETTINGS = ("title", "author", "course")  # every key of `course` has a default, so none is ever needed
 
 
 def merge_config(merge: Merge, before: str, yours: str, ours: str, new_sheets: Collection[str]) -> str:
-    old, hers, new = map(yaml.safe_load, (before, yours, ours))
-    merged = merge.nested("", *({k: v[k] for k in v if k not in HER_SETTINGS} for v in (old, hers, new)))
-    merged |= {key: hers[key] for key in HER_SETTINGS if key in hers}
+    old, own, new = map(yaml.safe_load, (before, yours, ours))
+    merged = merge.nested("", *({k: v[k] for k in v if k not in OWN_SETTINGS} for v in (old, own, new)))
+    merged |= {key: own[key] for key in OWN_SETTINGS if key in own}
     # A practice sheet never counts, so only one that arrives just now may become one.
     practice = [name for name in new["course"].get("practice") or () if name in new_sheets]
-    if practice and "practice" not in (hers.get("course") or {}):
-        merged["course"] = (hers.get("course") or {}) | {"practice": practice}
-    if merged == hers:
+    if practice and "practice" not in (own.get("course") or {}):
+        merged["course"] = (own.get("course") or {}) | {"practice": practice}
+    if merged == own:
         return yours
     editor = _editor(yours)
     document = editor.load(yours)
@@ -69,7 +69,7 @@ def _add_pages(toc: Any, part: Any, book: list[str], known: set[str], is_new: bo
         at = max((at + 1 for at, other in enumerate(toc["parts"]) if earlier & set(_pages(other))), default=0)
         toc["parts"].insert(at, {**part, "chapters": entries})
         return
-    neighbours = book if is_new else pages  # so a part that she took out gets no new chapter
+    neighbours = book if is_new else pages  # so a part that the lecturer took out gets no new chapter
     for entry in entries:
         index = neighbours.index(entry["file"])
         places = [(own, at + 1) for page in reversed(neighbours[:index]) for own, at in _entries(toc, page)]

@@ -84,24 +84,24 @@ def load_base(root: Path, current: Snapshot) -> Snapshot:
 
 
 def _recognised(root: Path, releases: Sequence[Snapshot]) -> Snapshot:
-    """The release most like her folder. Each sheet is told by itself, as a published one may lag behind."""
-    hers = {}
+    """The release most like the course folder. Each sheet is told by itself, as a published one may lag."""
+    own = {}
     for path in {path for release in releases for path in release}:
         with suppress(OSError, ValueError):
-            hers[path] = set(essence(path, (root / path).read_bytes()).split("\n"))
+            own[path] = set(essence(path, (root / path).read_bytes()).split("\n"))
 
     def nearest(paths: set[str], candidates: Sequence[Snapshot]) -> Snapshot:
         return min(
             candidates,
-            key=lambda release: sum(len(hers[p] ^ set(release.get(p, "").split("\n"))) for p in paths),
+            key=lambda release: sum(len(own[p] ^ set(release.get(p, "").split("\n"))) for p in paths),
         )
 
-    # Only what all releases ship can vote: she may have deleted a later chapter, or written her own.
-    voting = {path for path in hers if all(path in release for release in releases)}
+    # Only what all releases ship can vote: the lecturer may have deleted a later chapter, or written one.
+    voting = {path for path in own if all(path in release for release in releases)}
     book = nearest({path for path in voting if path.startswith("chapters/")} or voting, releases)
     base = {path: text for path, text in book.items() if not sheet_of(path)}
     for name in set(map(sheet_of, book)) - {""}:
         candidates = [release for release in (book, *releases) if name in map(sheet_of, release)]
-        release = nearest({path for path in hers if sheet_of(path) == name}, candidates)
+        release = nearest({path for path in own if sheet_of(path) == name}, candidates)
         base |= {path: text for path, text in release.items() if sheet_of(path) == name}
     return base

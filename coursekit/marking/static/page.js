@@ -1,4 +1,4 @@
-// What every page does: its keys, the state of the outputs, and remembering what she has unfolded.
+// What every page does: its keys, the state of the outputs, and remembering what the marker has unfolded.
 
 const POLL_MS = 700;
 
@@ -15,7 +15,7 @@ function keyName(event) {
 }
 
 addEventListener("keydown", (event) => {
-  // A held key must not settle what she has not seen.
+  // A held key must not settle what the marker has not seen.
   if (event.repeat && ["Enter", "Ctrl+z"].includes(keyName(event))) event.preventDefault();
   if (event.defaultPrevented || isTyping(event.target) || document.querySelector("dialog[open]")) return;
   const control = document.querySelector(`[data-key="${CSS.escape(keyName(event))}"]`);

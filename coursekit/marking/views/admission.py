@@ -1,4 +1,4 @@
-"""The admission list of the open sheets, at a threshold to try, and her word on single people."""
+"""The admission list of the open sheets, at a threshold to try, and the lecturer's word on single people."""
 
 import io
 from collections.abc import Callable
@@ -64,7 +64,7 @@ def download(ending: str) -> Response:
 
 
 def _listed() -> AdmissionList:
-    """By the rule in the address, or else by the one that she tried last."""
+    """The list by the rule in the address, or else by the one that the lecturer tried last."""
     if "pass" not in request.args:
         return desk().admission(desk().rule)
     sheets = forms.number(request.args.get("sheets", ""), "the number of sheets", len(desk().folders)) or 0

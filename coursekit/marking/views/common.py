@@ -37,7 +37,7 @@ class Part(Generic[Row]):
 
 @dataclass(frozen=True)
 class Item:
-    """Something that needs her: a question, or a group of answers."""
+    """Something that needs the marker: a question, or a group of answers."""
 
     folder: Folder
     subject: Ask | AnswerGroup

@@ -22,7 +22,7 @@ class Entry:
 
     @property
     def admitted(self) -> str:
-        """Whom it admits or refuses. That stands in each of her folders, so undoing one would do nothing."""
+        """Whom it admits or refuses. That is in each of the person's folders, so undoing one does nothing."""
         return next((action.person for action in self.step.actions if isinstance(action, Admit)), "")
 
 

@@ -116,7 +116,7 @@ def _standing(folder: Folder) -> Standing:
 
 
 def _state(standing: Standing) -> str:
-    """So that a page that is out of date overrules no step and marks no file that she has not seen."""
+    """An id of what the page shows, so that an outdated page overrules no step and marks no unseen file."""
     marks = [grade.given for grade in standing.tasks], standing.comment
     return short_id((standing.file, [v.digest for v in standing.versions], marks, standing.team))
 

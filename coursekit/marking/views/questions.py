@@ -1,4 +1,4 @@
-"""One question on a screen, with what she needs to answer it."""
+"""One question on a screen, with what the marker needs to answer it."""
 
 import difflib
 
@@ -46,7 +46,7 @@ def answer(ask: str) -> Response:
         desk().admit(word.person, word.admitted, this_page())
     else:
         desk().decide(found.folder, choice.actions, this_page())
-    # The answer may raise a question or settle others, so the next is the first that she has not passed.
+    # The answer may raise or settle questions, so the next is the first that the marker has not passed.
     passed = {item.url for item in items[: [item.subject for item in items].index(found)]}
     return go(
         next((url for item in agenda() if (url := item.url) not in passed), url_for("overview.overview"))

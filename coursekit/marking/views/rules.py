@@ -34,7 +34,7 @@ def change(folder: Folder) -> Response:
         actions += {_deadline()} - {folder.results.rules().deadline or Deadline(None)}
     else:
         for task in folder.sheet.tasks:
-            # Only what she changed, so that an old page takes back nobody's step.
+            # Only what the marker changed, so that an old page takes back nobody's step.
             wanted, shown = request.form.get(f"task {task.name}"), request.form.get(f"was {task.name}")
             actions += [Count(task.name, way) for way in COUNTS if way == wanted != shown]
     if actions:

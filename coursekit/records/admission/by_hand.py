@@ -41,7 +41,7 @@ def excuse(folder: Results, participant: Participant, by: str = "") -> None:
 
 
 def admit(folders: Sequence[Results], participant: Participant, admitted: bool | None, by: str = "") -> None:
-    """In each of her folders, so that it holds for any choice of sheets and overrules what stands there."""
+    """Decides in all the person's folders, to hold for any choice of sheets and overrule what is there."""
     for folder in folders:
         standing = participant.standings.get(folder.sheet.name)
         if standing and (standing.admitted is not admitted or participant.conflicts):

@@ -89,7 +89,7 @@ class _Sheet:
         return partners
 
     def proposed_partners(self, participant: Participant) -> list[Standing]:
-        """Those whose notebook names her, if she has nothing of her own."""
+        """Those whose notebook names the participant, if the participant handed in nothing."""
         own = participant.standings.get(self.name)
         is_empty = own and own.status == "absent" and not own.excused
         return self._proposed.get(own.person.key, []) if own and is_empty else []
@@ -125,7 +125,7 @@ class _Sheet:
 
     def outcomes(self, participant: Participant) -> set[Outcome]:
         own, maybe = participant.standings.get(self.name), participant.maybe.get(self.name, ())
-        if not own and participant.person.is_anonymous:  # she may be anybody
+        if not own and participant.person.is_anonymous:  # this may be anybody
             return self._between(0, float(max(self.maxima))) | self._of_all(maybe)
         shared = [self._between(p.low, p.high) for p in self.proposed_partners(participant)]
         if self.may_lie_with_a_namesake(participant):
@@ -170,12 +170,12 @@ def _row(participant: Participant, sheets: Sequence[_Sheet], rule: Rule) -> Row:
         {sheet.name: points.get(sheet.name) for sheet in sheets},
         sum(points.values(), Fraction(0)),
         sum((sheet.max_points for sheet in sheets if sheet.name not in excused), Fraction(0)),
-        _with_her_word(participant, by_points),
+        _with_lecturers_word(participant, by_points),
         tuple(dict.fromkeys(_notes(participant, sheets, rule))),
     )
 
 
-def _with_her_word(participant: Participant, by_points: Verdict) -> Verdict:
+def _with_lecturers_word(participant: Participant, by_points: Verdict) -> Verdict:
     disputed = [decision.action for question in participant.conflicts for decision in question.decisions]
     words = {action.admitted for action in disputed if isinstance(action, Admit)} or {participant.admitted}
     verdicts: set[Verdict] = {by_points if word is None else "yes" if word else "no" for word in words}
@@ -188,7 +188,7 @@ def _notes(participant: Participant, sheets: Sequence[_Sheet], rule: Rule) -> It
     if participant.admitted is not None:
         yield "admitted by hand" if participant.admitted else "refused by hand"
     if participant.person.is_anonymous:
-        yield "marked blind, so her sheets cannot be joined"
+        yield "marked blind, so this person's sheets cannot be joined"
     standings = participant.standings
     for sheet in sheets:
         standing = standings.get(sheet.name)
@@ -199,14 +199,14 @@ def _notes(participant: Participant, sheets: Sequence[_Sheet], rule: Rule) -> It
         elif len(sheet.maxima) > 1:
             yield f"{sheet.name}: markers disagree on whether a task counts"
         if partners := sheet.proposed_partners(participant):
-            yield f"{sheet.name}: the notebook of {partners[0].student} names her as a partner"
+            yield f"{sheet.name}: the notebook of {partners[0].student} names this person as a partner"
         if sheet.may_lie_with_a_namesake(participant):
             way = (
-                "add it on her page, or give 0 points"
+                "add it on the person's page, or give 0 points"
                 if standing
-                else "grade it with a --roster that has her"
+                else "grade it with a --roster that has this person"
             )
-            yield f"{sheet.name}: one of a namesake's files may be hers; {way}"
+            yield f"{sheet.name}: one of a namesake's files may be this person's; {way}"
         if sheet.possible_groups(participant):
             yield f"{sheet.name}: may be in a Moodle group; grade that sheet again with --worksheet"
         if others := [other for other in participant.maybe.get(sheet.name, ()) if _has_weight(other)]:

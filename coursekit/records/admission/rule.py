@@ -43,7 +43,7 @@ class Rule:
         return outcome.points - self.percent * outcome.max_points / 100
 
     def verdict(self, sheets: Sequence[Collection[Outcome]]) -> Verdict:
-        """`open` if one choice of an outcome per sheet admits her and another does not."""
+        """`open` if one choice of an outcome per sheet admits the student and another does not."""
         if not any(outcome.max_points for outcomes in sheets for outcome in outcomes):
             return "open"  # excused from all: no share of nothing can decide
         least = sum(min(map(self.surplus, outcomes)) for outcomes in sheets)

@@ -30,7 +30,7 @@ def wants_help(course: Course, sheet: Sheet) -> bool:
 
 
 def write_help(course: Course, sheet: Sheet) -> None:
-    """For the released sheet. The answers run only if neither her folder nor ours has their recording."""
+    """Writes a released sheet's help. Answers run only if course folder and template lack their recording."""
     path, sources = help_path(course, sheet.name), _sources(course, sheet)
     earlier = (_stored(each, sheet.name) for each in (course, replace(course, root=template())))
     recorded = next((stored["recorded"] for stored in earlier if stored.get("sources") == sources), None)

@@ -49,7 +49,7 @@ def test_open_means_that_both_ends_are_still_possible():
 
 
 @pytest.mark.parametrize(("text", "percent"), [("50 %", 50), ("62,5", 62.5), ("1700/33", Fraction(1700, 33))])
-def test_percentages_as_she_types_them(text, percent):
+def test_percentages_as_the_lecturer_types_them(text, percent):
     assert parse_percent(text) == percent
 
 

@@ -56,7 +56,7 @@ def total(course):
 
 
 def decide(course, sheet, action):
-    """`action` is given each person's key by her matriculation number."""
+    """`action` is given each person's key by matriculation number."""
     results = open_results(load_course(course), course / "results" / sheet)
     results.decide([action({s.person.matriculation: key for key, s in results.standings().items()})])
 
@@ -98,7 +98,7 @@ def test_the_workbook_holds_text_as_text_and_points_as_numbers(course):
         (["--pass", "40", "--min-sheets", "2", "--min-each", "40"], "no no yes no open no"),
     ],
 )
-def test_her_rule(total, flags, expected):
+def test_the_lecturers_rule(total, flags, expected):
     assert admitted(total(*flags)) == expected
 
 
@@ -114,7 +114,7 @@ def test_sick_notes_and_admissions_by_hand_are_kept(total):
     assert total(folders=["results/blatt1"])["004"][-1] == "yes"
 
 
-def test_a_sick_note_for_a_sheet_that_does_not_know_her(total, course):
+def test_a_sick_note_for_a_sheet_that_does_not_know_the_student(total, course):
     (course / "_config.yml").write_text("title: Kurs")
     assert total()["001"][-3:] == ["11", "30", "no"]
     rows = total("--excuse", "001", "blatt0")
@@ -156,7 +156,7 @@ def test_a_refusal_names_the_cause_and_saves_nothing(course, capsys, arguments, 
     assert not [*course.glob("list.*"), *course.glob("results/*/decisions/*.jsonl")]
 
 
-def test_a_partner_whom_a_notebook_names_is_open_until_she_decides(total, course):
+def test_a_partner_whom_a_notebook_names_is_open_until_the_lecturer_decides(total, course):
     rows = [row(1, "Erika Neu", "001"), row(2, "Max Muster", "002"), row(3, "Otto Ohne", "007")]
     files = {"Erika Neu_1": work("blatt3", more="# mit Otto Ohne")}
     grade_moodle(tiny_course(course, "blatt3"), "blatt3", files, rows)
@@ -191,9 +191,9 @@ def test_who_is_one_person_on_one_sheet_is_one_on_the_next(total, course):
     decide(course, "blatt3", lambda keys: Same(keys[""], keys["008"]))
     decide(course, "blatt4", lambda keys: Excuse(keys["008"]))
     assert total(folders=folders) == {"008": ["Ida Wolf", "6", "excused", "6", "10", "yes"]}
-    her = Marker(course, *folders).follow("Start").choose("Join them here too")
-    assert len(her.desk.folders["blatt4"].results.standings()) == 1
-    her.outputs()
+    lecturer = Marker(course, *folders).follow("Start").choose("Join them here too")
+    assert len(lecturer.desk.folders["blatt4"].results.standings()) == 1
+    lecturer.outputs()
 
 
 def test_a_purged_sheet_is_not_passed_over(course, capsys):

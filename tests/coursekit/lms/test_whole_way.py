@@ -74,7 +74,7 @@ def test_moodles_groups_for_the_next_sheet_move_no_points_unasked(course):
 
     graded("AAABC")
     again = graded("ABCBA")
-    assert again.rows["A_1"]["note"].count("has changed her Moodle group") == 3
+    assert again.rows["A_1"]["note"].count("has changed Moodle groups") == 3
     listed = admission_list([open_results(load_course(course), again.out)], Rule())
     assert [row.admitted for row in listed.rows] == ["yes", "open", "open", "no", "open"]
     graded("ABCBA", "--confirm=A_1")
@@ -89,10 +89,10 @@ def test_refusing_a_proposed_partner_keeps_moodles_group(course):
         row(13, "Otto Ohne", "3"),
     ]
     grade_moodle(course, "blatt1", {"A_1": work("blatt1", more="# Dank an Otto Ohne")}, rows)
-    her = Marker(course, "results/blatt1")
-    her.follow("Start").choose("The groups stay").outputs()
+    lecturer = Marker(course, "results/blatt1")
+    lecturer.follow("Start").choose("The groups stay").outputs()
     assert points_by_name(course) == {("Bea Page", "1"): 10, ("Cem Page", "2"): 10, ("Otto Ohne", "3"): None}
-    assert "Nothing needs you" in her.text()
+    assert "Nothing needs you" in lecturer.text()
 
 
 def test_a_time_belongs_to_its_file_whichever_download_is_older(course):

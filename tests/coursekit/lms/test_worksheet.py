@@ -135,7 +135,7 @@ def test_only_ok_carries_a_grade_and_no_comment_is_wiped(grade, status, points):
     assert worksheet.changes(marks)[0].endswith("Moodle keeps what it has: Erika Mustermann (3,00)")
 
 
-def test_regrading_replaces_our_comment_keeps_hers_and_reports_the_change(grade):
+def test_regrading_replaces_our_comment_keeps_the_lecturers_and_reports_the_change(grade):
     first, marks = grade(as_csv(ROWS[0] | {"comment": "Schön!"}, *ROWS[1:]))
     worksheet, marks = graded = grade(first.filled(marks), points=20, comment="Neu.")
     assert column(graded, GERMAN["comment"])[0] == "Schön! Auswertung: Neu. (automatisch erstellt)"

@@ -18,5 +18,5 @@ def root(graded_semester, tmp_path):
 
 
 @pytest.fixture
-def her(root):
+def lecturer(root):
     return Marker(root, "own")

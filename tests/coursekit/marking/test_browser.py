@@ -1,4 +1,4 @@
-"""`course review` as she runs it, in Chromium."""
+"""`course review` as the lecturer runs it, in Chromium."""
 
 import re
 import signal
@@ -43,7 +43,7 @@ def press(page, key):
         page.keyboard.press(key)
 
 
-def test_she_marks_by_keyboard_alone_and_a_kill_loses_nothing(page, command, root):
+def test_the_lecturer_marks_by_keyboard_alone_and_a_kill_loses_nothing(page, command, root):
     page.goto("own/task/double")
     page.keyboard.type("2,5 Fast richtig")
     page.keyboard.press("Enter")

@@ -28,7 +28,7 @@ def ask(guard, path, method="GET", **headers):
         {"Sec_Fetch_Site": "cross-site", "Sec_Fetch_Dest": "document"},
     ],
 )
-def test_her_own_browser_gets_through(guard, headers):
+def test_the_lecturers_own_browser_gets_through(guard, headers):
     assert ask(guard, f"/{guard.token}/history", **headers).text == "reached /history"
 
 

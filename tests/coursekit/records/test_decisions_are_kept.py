@@ -51,7 +51,7 @@ def test_another_sheets_download_is_refused_before_anything_is_stored(office, na
     assert contents() == before
 
 
-def test_one_students_wrong_file_is_only_her_mishap(office):
+def test_one_students_wrong_file_is_only_that_students_mishap(office):
     wrong_file = [office.notebook("def triple(x): return x", sheet="zwei")]
     assert "is zwei, not own" in office.grade({ERIKA: wrong_file, MAX: RIGHT}).rows[ERIKA]["note"]
     assert "is zwei, not own" in office.grade({MAX: wrong_file}).rows[MAX]["note"]
@@ -67,7 +67,7 @@ def test_the_usual_command_keeps_a_file_that_came_by_mail(office, name):
     assert office.grade({ERIKA: WRONG, MAX: WRONG}).of(ERIKA)[::2] == ("review", "")
 
 
-def test_a_file_that_a_tutor_added_travels_with_her_decisions(office):
+def test_a_file_that_a_tutor_added_travels_with_the_tutors_decisions(office):
     office.grade({ERIKA: ["{"], MAX: WRONG})
     tutor = office.copy_for("Tina")
     tutor.open().add_file(tutor.key(ERIKA), "own.ipynb", office.notebook(RIGHT).encode(), "Tina")
@@ -75,7 +75,7 @@ def test_a_file_that_a_tutor_added_travels_with_her_decisions(office):
     assert office.grade().of(ERIKA) == ("ok", "4", "4,00")
 
 
-def test_her_choice_of_a_version_holds_until_another_file_comes(office):
+def test_the_lecturers_choice_of_a_version_holds_until_another_file_comes(office):
     files = [office.notebook(RIGHT), office.notebook(WRONG)]
     assert office.grade({ERIKA: files}).of(ERIKA) == ("review", "0", "")
     erika = office.standing(ERIKA)
@@ -127,7 +127,7 @@ def test_two_tutors_work_merges_in_any_order(office):
         assert (results.of(ERIKA), results.of(MAX)) == (("ok", "3", "3,00"), ("ok", "1", "1,00"))
 
 
-def test_a_tutor_may_grade_the_download_herself_and_mail_her_file(office):
+def test_a_tutor_may_grade_the_download_separately_and_mail_the_decisions(office):
     office.grade(BOTH)
     tutor = Office(office.root, "elsewhere", "Tina")
     tutor.grade()
@@ -253,7 +253,7 @@ def test_a_written_answer_beside_its_cell_is_not_taken_for_none(office):
         "In the test_6": lambda cells, at: cells[at - 2].update(source="# Weil x eben doppelt gezählt wird."),
         "Empty_7": lambda cells, at: cells.insert(at, code("")),
         "Trying the task before_8": lambda cells, at: cells.insert(at - 1, code("double(5)")),
-        "Her name_9": lambda cells, at: cells.insert(0, markdown("Name: Erika Muster, 0123456")),
+        "Own name_9": lambda cells, at: cells.insert(0, markdown("Name: Erika Muster, 0123456")),
     }
     rows = office.grade({student: changed(change) for student, change in changes.items()}).rows
     assert [rows[student]["note"] for student in changes] == [*["not marked yet: why"] * 6, "", "", ""]

@@ -32,7 +32,7 @@ def test_a_name_that_nobody_else_has_joins_two_sheets(office):
     assert joined(office, other) == (people, False)
 
 
-def test_namesakes_are_asked_about_and_her_answer_holds(office):
+def test_namesakes_are_asked_about_and_the_answer_holds(office):
     other = two_sheets(office, ["Kim Probe_1", "Kim Probe_2"], ["Kim Probe_21", "Kim Probe_22"])
     people, is_unsure = joined(office, other)
     assert (len(people), is_unsure) == (4, True)
@@ -65,7 +65,7 @@ def test_the_roster_gives_numbers_and_those_who_handed_in_nothing(office):
     assert people == {"Erika Muster": "0012345", "Otto Ohne": "0023456"}
 
 
-def test_a_typed_name_is_a_proposal_and_her_word_gives_both_the_points(office):
+def test_a_typed_name_is_a_proposal_and_the_lecturers_word_gives_both_the_points(office):
     results = office.grade({ERIKA: f"# mit Max Beispiel\n{DOUBTFUL}", MAX: None})
     assert "Erika Muster + Max Beispiel" in results.printed
     assert list(results.rows) == [ERIKA]
@@ -95,7 +95,7 @@ def test_partners_with_different_files_are_a_question(office):
         (Deadline(DUE, 25, grace_minutes=1470), "4", ""),
     ],
 )
-def test_late_work_costs_what_she_says(office, rule, points, note):
+def test_late_work_costs_what_the_lecturer_says(office, rule, points, note):
     office.grade({ERIKA: RIGHT, MAX: RIGHT}, times=LATER | {MAX: "2026-11-01 12:00"})
     office.decide(rule)
     results = office.grade()
@@ -107,7 +107,7 @@ def test_late_work_costs_what_she_says(office, rule, points, note):
 @pytest.mark.parametrize(
     ("until", "points"), [(None, "4"), (datetime(2026, 11, 2, 12, 30), "4"), (datetime(2026, 11, 2), "3")]
 )
-def test_an_extension_holds_for_her_and_her_partner(office, until, points):
+def test_an_extension_holds_for_the_student_and_the_partner(office, until, points):
     office.grade(
         {ERIKA: RIGHT, MAX: None, "Otto Probe_13": RIGHT}, times=LATER | {"Otto Probe_13": LATER[ERIKA]}
     )

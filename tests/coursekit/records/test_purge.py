@@ -44,7 +44,7 @@ def test_nothing_is_deleted_without_a_yes(out, monkeypatch, answer):
     assert set(out.rglob("*")) == before
 
 
-def test_only_the_figures_and_her_own_files_stay(out, monkeypatch, capsys):
+def test_only_the_figures_and_the_lecturers_own_files_stay(out, monkeypatch, capsys):
     (out / "notizen.txt").write_text("Meins")
     (out / ".grades.csv.partial").write_text(ERIKA)
     monkeypatch.setattr("sys.stdin", io.StringIO("Yes\n"))

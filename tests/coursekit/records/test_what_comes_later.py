@@ -108,7 +108,7 @@ def test_a_removed_persons_new_file_is_a_question(office):
     assert office.grade(confirm=[ERIKA]).of(ERIKA) == ("ok", "4", "4,00")
 
 
-def test_a_person_whom_a_tutor_added_travels_with_her_decisions(office):
+def test_a_person_whom_a_tutor_added_travels_with_the_tutors_decisions(office):
     office.grade({MAX: RIGHT})
     tina = office.copy_for("tina")
     anna = tina.open().enrolling("Anna Alt", "011")
@@ -185,7 +185,7 @@ def test_an_uploaded_grade_that_no_longer_stands_is_named(office):
 
 
 @pytest.mark.parametrize(("other", "status"), [(ERIKA, "ok"), (MAX, "review")])
-def test_a_mailed_file_replaces_her_own_upload_but_not_her_partners(office, other, status):
+def test_a_mailed_file_replaces_the_students_upload_but_not_a_partners(office, other, status):
     office.grade({ERIKA: None, MAX: None} | {other: RIGHT})
     grade_folder(office, "mail", WRONG, name="Erika Muster")
     assert office.decide(Group(tuple(office.open().standings()))).of(MAX)[0] == status
@@ -280,7 +280,7 @@ def test_the_same_work_again_in_studip_is_not_late_without_a_question(office, ag
     assert (row["points"], "may have come in time" in row["note"]) == (points, is_asked)
 
 
-def test_a_namesake_in_studip_stays_open_until_she_has_points_of_her_own(office):
+def test_a_namesake_in_studip_stays_open_until_the_student_has_points(office):
     grade_studip(office, [("a.ipynb", 1, RIGHT), ("b.ipynb", 1, WRONG)], "Max Muster,1\nMax Muster,2")
     office.decide(Same(office.key("Max Muster"), "own:list:1"))
     assert "2 Max Muster 0 open" in office.admitted()
@@ -292,7 +292,7 @@ def test_a_namesake_in_studip_stays_open_until_she_has_points_of_her_own(office)
     ("uploaded", "mailed", "status"),
     [(RIGHT, WRONG, "review"), (DOUBTFUL, WRONG, "review"), (WRONG, RIGHT, "ok")],
 )
-def test_a_members_mail_costs_her_group_no_points_without_a_question(office, uploaded, mailed, status):
+def test_a_members_mail_costs_the_group_no_points_without_a_question(office, uploaded, mailed, status):
     office.grade_moodle({"Gruppe A_5": uploaded}, PAIR)
     grade_folder(office, "mail", mailed)
     assert office.standing("Ben Beispiel_12").status == status
@@ -319,7 +319,7 @@ def test_a_tutors_gradebook_that_comes_again_brings_back_nothing_undone(office):
     assert (graded.of(ERIKA)[1], len(office.open().steps()[-2].actions)) == ("0", 1)
 
 
-def test_an_added_person_keeps_her_number_when_her_mail_is_graded(office):
+def test_an_added_person_keeps_the_number_when_the_mail_is_graded(office):
     office.grade({MAX: RIGHT})
     office.decide(office.open().enrolling("Anna Alt", "011"))
     grade_folder(office, "mail", RIGHT)

@@ -42,7 +42,7 @@ def test_edits_of_both_sides_meet_in_one_cell_and_around_it():
 @pytest.mark.parametrize(
     ("ours", "accepted"), [({"a": "unser", "b": "B"}, ["unser", "B"]), ({"b": "B"}, ["B"])]
 )
-def test_a_conflict_keeps_her_cell_until_she_accepts(ours, accepted):
+def test_a_conflict_keeps_the_lecturers_cell_until_ours_is_accepted(ours, accepted):
     versions = chapter(a="alt", b="b"), chapter(a="ihr", b="b"), chapter(**ours)
     sources, merge, _ = merged(*versions)
     assert (sources, len(merge.conflicts), merge.must_wait) == (["ihr", "B"], 1, False)
@@ -68,11 +68,11 @@ def test_a_conflict_that_touches_code_holds_the_chapter_back(versions):
 
 def test_outputs_and_their_stamp_come_from_the_side_whose_code_it_is():
     def origin(yours, ours):
-        notebook = merged(chapter(a="a", c="1"), chapter("hers", **yours), chapter("ours", **ours))[2]
+        notebook = merged(chapter(a="a", c="1"), chapter("yours", **yours), chapter("ours", **ours))[2]
         return notebook["metadata"]["stamp"], notebook["cells"][1]["outputs"][0]["text"]
 
     assert origin({"a": "A", "c": "1"}, {"a": "a", "c": "2"}) == ("ours", "ours")
-    assert origin({"a": "a", "c": "3"}, {"a": "A", "c": "1"}) == ("hers", "hers")
+    assert origin({"a": "a", "c": "3"}, {"a": "A", "c": "1"}) == ("yours", "yours")
 
 
 def test_cells_are_found_without_their_ids():
@@ -85,7 +85,7 @@ def test_cells_are_found_without_their_ids():
 
 
 @pytest.mark.parametrize("path", ["chapters/quellen.md", "chapters/start.md", "chapters/glossar.md"])
-def test_no_line_of_hers_is_lost_and_none_of_ours_comes_twice(path):
+def test_no_line_of_the_lecturers_is_lost_and_none_of_ours_comes_twice(path):
     rng = random.Random(0)
     for _ in range(40):
         lines = FIRST[path].split("\n")
@@ -100,7 +100,7 @@ def test_no_line_of_hers_is_lost_and_none_of_ours_comes_twice(path):
         assert Merge().text("", FIRST[path], once, SECOND[path]) == once
 
 
-def test_her_table_stays_last_and_her_dropped_task_gets_no_answers():
+def test_the_lecturers_table_stays_last_and_a_dropped_task_gets_no_answers():
     path = "solutions/blatt1/answers.toml"
     without = re.sub(r"^\[accuracy\].*?(?=^\[to_labels\])", "", FIRST[path], flags=re.M | re.S)
     yours = without + '\n[[two_tests.wrong]]\nname = "percent"\ncredit = 0.25\n'
@@ -111,7 +111,7 @@ def test_her_table_stays_last_and_her_dropped_task_gets_no_answers():
     assert (tables, merge.conflicts) == (expected, [])
 
 
-def test_settings_keep_her_values_and_comments():
+def test_settings_keep_the_lecturers_values_and_comments():
     yours = FIRST["_config.yml"].replace("timeout: 900 ", "timeout: 60 ").replace("title:", "# Mein\ntitle:")
     ours = (
         SECOND["_config.yml"].replace("show_tb: true", "show_tb: false").replace("seconds: 5", "seconds: 2")

@@ -71,12 +71,12 @@ def test_the_packed_releases_are_the_real_ones_and_are_told_apart(pristine, tmp_
     assert early_releases() == [shipped_by(commit) for commit in COMMITS]
     first, second = early_releases()
     assert load_base(pristine, snapshot(OURS)) == first
-    for path in (path for path in second if path in first):  # as if she had deleted all that was new
+    for path in (path for path in second if path in first):  # as if the lecturer had deleted all that was new
         save(tmp_path / path, (first if "blatt2" in path or "start" in path else second)[path].encode())
     assert load_base(tmp_path, snapshot(OURS)) == second | {p: first[p] for p in first if "blatt2" in p}
 
 
-def test_the_first_release_gets_everything_but_keeps_what_is_hers(old, capsys):
+def test_the_first_release_gets_everything_but_keeps_what_is_the_lecturers(old, capsys):
     opened_and_run(old / CHAPTER)
     edit(old / "chapters/01-warum-bewerten.ipynb", '"# ', '"# Mein Titel: ')
     (old / "chapters/start.md").write_bytes((old / "chapters/start.md").read_bytes().replace(b"\n", b"\r\n"))
@@ -117,7 +117,7 @@ def test_the_first_release_gets_everything_but_keeps_what_is_hers(old, capsys):
     assert "Nothing was changed" in capsys.readouterr().out
 
 
-def test_her_own_sheet_of_the_same_name_and_a_deleted_one_are_left(small, capsys):
+def test_the_lecturers_sheet_of_the_same_name_and_a_deleted_one_are_left(small, capsys):
     folder, release = small
     shutil.copytree(ROOT / "solutions/blatt2", release / "solutions/blatt2")
     edit(release / SHEET, "# Blatt 1", "# Blatt Eins")
@@ -130,7 +130,7 @@ def test_her_own_sheet_of_the_same_name_and_a_deleted_one_are_left(small, capsys
 
 
 @pytest.mark.parametrize(("flag", "title"), [("keep", "# Ihr "), ("accept", "# Unser ")])
-def test_a_conflict_is_shown_until_she_settles_it(small, capsys, flag, title):
+def test_a_conflict_is_shown_until_the_lecturer_settles_it(small, capsys, flag, title):
     folder, release = small
     for path, start in ((CHAPTER, '"# '), (SHEET, '"# ')):
         edit(folder / path, start, '"# Ihr ')
