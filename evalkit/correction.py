@@ -11,6 +11,8 @@ from evalkit.reporting.estimate import Estimate
 from evalkit.reporting.shares import share
 from evalkit.reporting.wording import Words
 
+BY_CHANCE = 1e-4
+
 
 class CorrectedShare(Shown, Estimate):
     """(value, low, high). Printed, it says what may be claimed."""
@@ -22,10 +24,12 @@ class CorrectedShare(Shown, Estimate):
         value, interval, _ = say.written("accuracy", self, say.extra_digits("accuracy", self))
         yield Paragraph(
             say(
-                f"Der Anteil der Positiven beträgt geschätzt {value} (95-%-Intervall: {interval}), sofern "
-                "die geprüften Beispiele zufällig gezogen wurden und nichts an ihnen ausgewählt wurde.",
-                f"The share of positives is an estimated {value} (95% interval: {interval}), provided that "
-                "the checked examples were drawn at random and nothing was chosen on them.",
+                f"Der Anteil der Positiven in der Grundgesamtheit beträgt geschätzt {value} "
+                f"(95-%-Intervall: {interval}), sofern die geprüften Beispiele zufällig gezogen und nicht "
+                "zur Wahl von Modell oder Prompt verwendet wurden.",
+                f"The share of positives in the population is an estimated {value} "
+                f"(95% interval: {interval}), provided that the checked examples were drawn at random "
+                "and not used to choose the model or the prompt.",
             )
         )
         yield Paragraph(
@@ -51,6 +55,7 @@ def corrected_share(
     require_same_length(y_checked=truth, predicted_checked=said)
     require_same_order(y_checked=y_checked, predicted_checked=predicted_checked)
     flagged = share(int(unchecked.sum() + said.sum()), len(unchecked) + len(said))
+    _require_both_labels(said, flagged.value)
 
     # The share of true positives among the flagged rows and among the others, weighted by their sizes.
     among_flagged, among_others = _positives_among(said, truth), _positives_among(~said, truth)
@@ -66,6 +71,15 @@ def corrected_share(
     result = CorrectedShare(value, max(value - down, 0.0), min(value + up, 1.0))
     result._words = Words(language)
     return result
+
+
+def _require_both_labels(said: Array, flagged: float) -> None:
+    """Refuse a sample that holds only one of the model's labels, if chance can hardly explain that."""
+    if said.min() == said.max() and (flagged if said[0] else 1 - flagged) ** len(said) < BY_CHANCE:
+        raise ValueError(
+            f"In predicted_checked steht nur das Label {int(said[0])}, in predicted aber oft das andere. "
+            "Ziehen Sie die geprüften Beispiele zufällig aus allen, unabhängig vom Label des Modells."
+        )
 
 
 def _positives_among(rows: Array, truth: Array) -> Estimate:

@@ -38,6 +38,7 @@ FILTERS = {
     "percent": wording.percent_text,
     "time": wording.time_text,
     "sentence": wording.sentence,
+    "group": wording.group_text,
     "behaviour": wording.behaviour_text,
     "fault": wording.fault_text,
     "question": wording.question_text,

@@ -9,6 +9,7 @@ from typing import assert_never
 from coursekit.exports.report import FAULTS
 from coursekit.grader.sandbox.faults import Fault
 from coursekit.marking.folder import Folder
+from coursekit.marking.groups import AnswerGroup
 from coursekit.records import decisions as d
 from coursekit.records.decisions import Action
 from coursekit.records.standing import Counts, Question, TaskGrade
@@ -22,6 +23,7 @@ OTHER_FAULTS = {
 }
 NAMES_SHOWN = 3
 COMMENT_SHOWN = 60
+RESULT_SHOWN = 40
 
 
 def counted(count: float, one: str, many: str = "") -> str:
@@ -62,6 +64,16 @@ def behaviour_text(grade: TaskGrade) -> str:
     if fault := result.fault or (result.example and result.example.fault):
         return (FAULTS | OTHER_FAULTS).get(fault.kind) or fault.detail or "Ended with an error"
     return "Passes the tests" if result.state == "right" else "Wrong result"
+
+
+def group_text(group: AnswerGroup) -> str:
+    """Return the few words by which a list tells this group from the others."""
+    grade, example = group.first.grade, group.first.grade.result.example
+    if not group.is_open:
+        return grade.comment or behaviour_text(grade)
+    if group.first.questions[0].code != "unexplained":
+        return sentence(question_text(group.first.questions[0]))
+    return f"Gives `{example.got[:RESULT_SHOWN]}`" if example and example.got else behaviour_text(grade)
 
 
 def fault_text(fault: Fault) -> str:

@@ -26,6 +26,8 @@ from evalkit.splits import checked_splits
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+REPEATED = 1.5  # times that an example is tested, on average
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FoldComparison(ByPair[Difference]):
@@ -54,7 +56,7 @@ class FoldComparison(ByPair[Difference]):
 
     def _has_no_spread(self, first: Any, second: Any) -> bool:
         one, other = self._results[first], self._results[second]
-        return bool(np.ptp(one - other) <= 1e-12 * np.abs([one, other]).max())
+        return bool(np.ptp(one - other) <= 1e-6 * np.abs([one, other]).max())  # as for float32
 
     def _blocks(self) -> Iterator[Block]:
         say, k = self._words, len(self._results[self._names[0]])
@@ -80,6 +82,15 @@ class FoldComparison(ByPair[Difference]):
         yield from (Paragraph(self._claim(*pair)) for pair in self)
         if len(self) > 1:
             yield Paragraph(many_intervals(len(self), say))
+        if k * self._test_per_train / (1 + self._test_per_train) > REPEATED:
+            yield Paragraph(
+                say(
+                    "Die Folds testen Beispiele mehrfach. Bei instabilen Modellen ist das Intervall dann zu "
+                    "schmal; stützen Sie einen knappen Befund auf eine einfache Kreuzvalidierung.",
+                    "The folds test examples more than once. With unstable models the interval is then too "
+                    "narrow; base a close finding on a plain cross-validation.",
+                )
+            )
         yield Paragraph(
             say(
                 "Verfahren: korrigierter t-Test für überlappende Trainingsdaten (Nadeau und Bengio 2003).",
@@ -93,7 +104,7 @@ class FoldComparison(ByPair[Difference]):
         a, b = map(say.quoted, (first, second) if found.difference >= 0 else (second, first))
         if self._has_no_spread(first, second):
             return say(
-                f"{a} und {b} haben in jedem Fold denselben Abstand; wie sicher er ist, lässt sich daraus "
+                f"{a} und {b} haben in jedem Fold dieselbe Differenz; wie sicher sie ist, lässt sich daraus "
                 "nicht schätzen.",
                 f"{a} and {b} are the same distance apart in every fold, so its uncertainty is unknown.",
             )

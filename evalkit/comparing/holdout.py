@@ -163,11 +163,13 @@ def compare(
 
 
 def _methods(f: Findings, say: Words) -> str:
-    delong = say(", bei der AUC nach DeLong et al. (1988)", ", for the AUC after DeLong et al. (1988)")
-    delong = delong if "roc_auc" in f.metrics else ""
+    has_auc = "roc_auc" in f.metrics
+    delong = say(", für die AUC DeLong et al. (1988)", ", for the AUC DeLong et al. (1988)") * has_auc
     return say(
-        f"Verfahren: Differenzen gepaart mit der Delta-Methode{delong}, mit Pseudobeobachtungen wie bei "
-        f"Bonett und Price (2012). Einzelne Werte: {methods(f, say)}.",
-        f"Methods: paired differences by the delta method{delong}, with pseudo-observations as in "
-        f"Bonett and Price (2012). Single values: {methods(f, say)}.",
+        "Verfahren: gepaarte Differenzen der Accuracy, bei zwei Klassen auch von Recall und Spezifität, "
+        f"nach Bonett und Price (2012); sonst die Delta-Methode{delong}, von evalkit für kleine Stichproben "
+        f"verbreitert. Einzelne Werte: {methods(f, say)}.",
+        "Methods: paired differences of accuracy, with two classes also of recall and specificity, "
+        f"after Bonett and Price (2012); otherwise the delta method{delong}, widened by evalkit for small "
+        f"samples. Single values: {methods(f, say)}.",
     )

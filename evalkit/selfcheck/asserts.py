@@ -115,7 +115,7 @@ def _result(value: object) -> str:
 
 
 def _argument(value: object) -> str:
-    """So that she can paste the call into a cell."""
+    """So that the student can paste the call into a cell."""
     return re.sub(r"(?<![\w.])array\(", "np.array(", _shown(value))
 
 

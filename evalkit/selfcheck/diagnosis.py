@@ -53,7 +53,7 @@ def diagnose(sheet: Sheet, task: Task, namespace: dict[str, Any], large: bool = 
     if len(seen) < len(inputs):
         return replace(found, example=example or Example(_call(task, recorded, len(seen)), never_ends=True))
     names = ["leftover-state"] if not watch.ran_out and keeps_state else _names(recorded, seen)
-    if found.library or not (example or names):  # as in the grader, a library's mistakes are not hers
+    if found.library or not (example or names):  # as in the grader, a library's mistakes do not count
         return replace(found, example=example)
     found = replace(found, example=example or Example(problem=CHANGED_ARGUMENTS), overflowed=watch.overflowed)
     for earlier in sheet.tasks[: sheet.tasks.index(task)]:

@@ -68,8 +68,8 @@ def _example(example: Example, namespace: dict[str, Any]) -> Iterator[Paragraph]
 
 def _her_line(error: BaseException, namespace: dict[str, Any]) -> str:
     frames = traceback.walk_tb(error.__traceback__)
-    hers = [(f, line) for f, line in frames if f.f_globals is namespace and f.f_code.co_name != "<module>"]
-    return traceback.StackSummary.extract(iter(hers[-1:]))[0].line or "" if hers else ""
+    own = [(f, line) for f, line in frames if f.f_globals is namespace and f.f_code.co_name != "<module>"]
+    return traceback.StackSummary.extract(iter(own[-1:]))[0].line or "" if own else ""
 
 
 def _reasons(sheet: Sheet, task: Task, diagnosis: Diagnosis) -> Iterator[Paragraph]:

@@ -115,7 +115,7 @@ class Hooks:
 
     def on_error(self, error: BaseException) -> None:
         if not hasattr(error, "_render_traceback_"):
-            with suppress(Exception):  # her objects can fail in any way, and then the traceback must do
+            with suppress(Exception):  # students' objects can fail in any way; then the traceback must do
                 if lines := help_for(error, self.cell, self.shell.user_ns, self.not_compiled):
                     _shown_as(lines, error)
         frames = traceback.walk_tb(error.__traceback__)
@@ -131,7 +131,7 @@ def _unread(task: Task) -> str:
 def help_for(
     error: BaseException, cell: str, namespace: dict[str, Any], not_compiled: Container[str] = ()
 ) -> list[str]:
-    """Nothing for an error in a cell of her own, whose traceback she needs."""
+    """Nothing for an error in a cell of the student's own, whose traceback is needed."""
     call: FailedCall | None = getattr(error, "failed_call", None)
     found = _tested(cell, call)
     if isinstance(error, KeyboardInterrupt):
@@ -163,7 +163,7 @@ def help_for(
 
 
 def _tested(cell: str, call: FailedCall | None) -> tuple[Sheet, Task] | None:
-    """By the cell's text; or by the function, if her copy of the sheet is older than the help."""
+    """By the cell's text; or by the function, if the student's copy of the sheet is older than the help."""
     tasks = [(sheet, task) for sheet in sheets_here() for task in sheet.tasks if task.test]
     by_text = [(sheet, task) for sheet, task in tasks if task.test.split() == cell.split()]
     by_name = [(sheet, task) for sheet, task in tasks if call and task.answer == call.function]

@@ -91,7 +91,7 @@ class Sheet:
     tasks: list[Task]
     sections: dict[str, Section]
     book: str  # its address, if it has one
-    libraries: list[str]  # that may not do her work
+    libraries: list[str]  # that may not do the student's work
     seconds: float  # the grader's time limit for a task
 
 

@@ -16,7 +16,7 @@ EXACT_DIGITS = 7
 class Reading:
     """What the student may have meant, and the mistakes of form that this takes."""
 
-    meant: Any  # a `Decimal` keeps the digits as she gave them
+    meant: Any  # a `Decimal` keeps the digits as they were given
     forms: tuple[str, ...] = ()
 
     @property

@@ -1,4 +1,4 @@
-"""Runs the student's code quietly and for a limited time, in her own kernel."""
+"""Runs the student's code quietly and for a limited time, in the notebook's kernel."""
 
 import io
 import sys
@@ -15,16 +15,16 @@ STEPS_PER_LOOK = 50  # at the clock
 
 
 class TimeUp(BaseException):
-    """No `Exception`, so that it passes her `except` and ours."""
+    """No `Exception`, so that it passes the student's `except` and ours."""
 
 
 @dataclass
 class Watch:
-    """What her code did. It is traced, because a browser has neither signals nor threads to end it."""
+    """What the student's code did. It is traced, since a browser has no signals or threads to end it."""
 
     namespace: dict[str, Any]
     seconds: float
-    called: set[CodeType] = field(default_factory=set)  # her functions
+    called: set[CodeType] = field(default_factory=set)  # the student's functions
     packages: set[str] = field(default_factory=set)  # that they call
     ran_out: bool = False
     overflowed: bool = False

@@ -16,8 +16,8 @@ COUNT = "i = 0\nwhile i < n:\n    i += 1\nreturn i"
 @pytest.fixture(scope="module")
 def found(tmp_path_factory):
     folder = tmp_path_factory.mktemp("mutation")
-    (folder / "hers.txt").touch()
-    remove = f"import os\nif path == 'nie':\n    os.remove({str(folder / 'hers.txt')!r})\nreturn 1"
+    (folder / "lecturers.txt").touch()
+    remove = f"import os\nif path == 'nie':\n    os.remove({str(folder / 'lecturers.txt')!r})\nreturn 1"
     cells = [
         code("import numpy as np\ndata = [3, 1, 2, 9]"),
         solution("a1", "def flag(scores, t):", FLAG),
@@ -42,7 +42,7 @@ def found(tmp_path_factory):
     release(course)
     findings = check_sheet(course, "own", 1, confined=True)
     assert findings.problems == []
-    assert (folder / "hers.txt").exists(), "a mutation must not reach the lecturer's files"
+    assert (folder / "lecturers.txt").exists(), "a mutation must not reach the lecturer's files"
     return {line.split()[1]: line for line in findings.advice[:-1]}
 
 

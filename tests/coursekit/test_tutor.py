@@ -68,7 +68,7 @@ CASES = {
         ),
         {"reported_precision": 2.5},
         "reported_precision",
-        "Korrigiert reported_precision = precision(y_report, np.array(",
+        "Korrigiert: reported_precision = precision(y_report, np.array(",
     ),
     "swapped": (
         built_on_task_1(count_outcomes=SWAPPED),

@@ -230,8 +230,23 @@ TWO = {"a": [0, 1], "b": [1, 1]}
         (lambda: evalkit.corrected_share([1, 2], [1, 2], [1, 2]), "== c"),
         (lambda: evalkit.corrected_share([0.2, 0.7], [0, 1], [0, 1]), "Schwelle"),
         (lambda: evalkit.corrected_share([0, 1], [0, 1], [0]), "Längen"),
+        (lambda: evalkit.corrected_share([1] * 100 + [0] * 900, [1] * 50, [1] * 50), "zufällig aus allen"),
     ],
 )
 def test_refusals(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_constant_gap_in_float32_proves_nothing():
+    ours = np.float32([0.9, 0.85, 0.95, 0.8, 0.75])
+    folds = [(np.arange(80), np.arange(80, 100))] * 5
+    found = evalkit.compare_folds({"a": ours, "b": ours - np.float32(0.05)}, folds)
+    assert (found["a", "b"].low, found["a", "b"].high) == (-1, 1)
+
+
+@pytest.mark.parametrize(("rounds", "is_warned"), [(5, False), (15, True)])
+def test_repeated_folds_come_with_a_warning(rounds, is_warned):
+    results = dict(zip("ab", np.random.default_rng(0).random((2, rounds)), strict=True))
+    folds = [(np.arange(80), np.arange(80, 100))] * rounds
+    assert ("mehrfach" in str(evalkit.compare_folds(results, folds))) == is_warned

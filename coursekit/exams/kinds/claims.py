@@ -134,7 +134,8 @@ def corrected_share(random: Random) -> Task:
     return Task(
         paragraphs(
             f"Ein Sprachmodell ordnet {figure(total)} Texte ein. Die positive Klasse ist „{topic}“. "
-            f"Es meldet {percent(reported)} aller Texte als positiv. Sie prüfen {checked} zufällig gezogene:",
+            f"Es meldet {percent(reported)} aller Texte als positiv. Sie prüfen {checked} zufällig "
+            "gezogene Texte:",
             matrix_table(matrix, ["anderes", topic]),
             "Schätzen Sie den wahren Anteil aus zwei Stapeln: den gemeldeten Texten und den übrigen.",
         ),

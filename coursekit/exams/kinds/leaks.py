@@ -79,8 +79,8 @@ def _studies(random: Random) -> list[tuple[str, Step]]:
                 "Das Modell lernt aus der Vergangenheit und wird an der Zeit danach gemessen.",
                 f"Die Zahlungen werden gemischt und dann {parts}.",
                 "Das Modell kennt schon die Maschen der Monate, in denen es getestet wird. "
-                "Trainieren Sie auf der "
-                "Vergangenheit und testen Sie auf der Zeit danach.",
+                "Trainieren Sie mit den "
+                "älteren Daten und testen Sie mit den neueren.",
                 Section("13-", "zeit"),
             ),
         ),

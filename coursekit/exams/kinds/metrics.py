@@ -263,7 +263,7 @@ def rare_class(random: Random) -> Task:
     ]
     return Task(
         paragraphs(
-            f"{story.opening} Weil sie selten ist, sagt die Accuracy wenig. Berechnen Sie drei "
+            f"{story.opening} Weil diese Klasse selten ist, sagt die Accuracy wenig. Berechnen Sie drei "
             "andere Kennzahlen.",
             matrix_table(matrix, [story.negative, story.positive]),
         ),

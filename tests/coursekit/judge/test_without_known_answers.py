@@ -54,16 +54,16 @@ SETTLED = {
         "distinct",
         "kept = []\n" + KEEPING.format("list"),
         3,
-        "for item in list: Korrigiert for item in lst:",
+        "for item in list: Korrigiert: for item in lst:",
     ),
     "prints_in_the_loop": ("ordered", SELECTION + "    print(done)", 3, "return done"),
     "fails_on_nothing": ("distinct", "kept = [lst[0]]\n" + KEEPING.format("lst"), 3, "distinct([])"),
-    "return_in_the_loop": ("ordered", SELECTION + "    return done", 3, "Bei Ihnen steht return done"),
+    "return_in_the_loop": ("ordered", SELECTION + "    return done", 3, "Bei Ihnen steht: return done"),
     "boundary_and_empty": (
         "position",
         "if x >= seq[-1]:\n    return len(seq)\n" + SEARCH,
         2,
-        "Korrigiert if x > seq[-1]:",
+        "Korrigiert: if x > seq[-1]:",
     ),
 }
 # Such an answer is asked about, or gets these points.

@@ -56,6 +56,7 @@ def marker(root):
 
 def test_a_kept_mark_goes_to_the_group_to_late_work_and_to_the_next_cohort(root, marker, kept_file):
     assert all(name in marker.text(".answer") for name in ("Anton", "Berta"))
+    assert all(what in marker.text(".groups") for what in ("Gives 10", "Gives 55", "AttributeError"))
     marker.press("Save and keep", points="1", comment=COMMENT)
     late = hand_in(root, {"Emma": PRODUCT + "  # spät"})
     assert [outcome(late, name) for name in ("Anton", "Berta", "Emma")] == [("ok", "1")] * 3

@@ -20,10 +20,10 @@ def folders(tmp_path):
 
 def test_her_files_never_change_the_sheets_or_leave_the_folder(folders, tmp_path):
     own, files = folders
-    hers = {"data/a.txt": b"hers", "top.txt": b"hers", "new/c.txt": b"hers"}
+    students = {"data/a.txt": b"student", "top.txt": b"student", "new/c.txt": b"student"}
     odd = ["../out.txt", f"{tmp_path}/out.txt", "top.txt/below", "data/b.txt/below", "data", "x" * 300, "a\0"]
-    scratch.place(own, hers | dict.fromkeys(odd, b"odd"))
-    assert scratch.written(own) == hers
+    scratch.place(own, students | dict.fromkeys(odd, b"odd"))
+    assert scratch.written(own) == students
     assert (own / "data/b.txt").read_text() == "sheet"
     assert {path.read_text() for path in files.rglob("*.txt")} == {"sheet"}
     assert not (tmp_path / "out.txt").exists()

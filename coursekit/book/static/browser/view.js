@@ -60,7 +60,7 @@ export function notice(topic, text, actions = {}) {
 
 export const endNotice = (topic) => part(`notice-${topic}`)?.remove();
 
-/** The label of the choice that she takes, or "" if she closes the dialog. The first choice is the main one. */
+/** The label of the choice that is taken, or "" if the dialog is closed. The first choice is the main one. */
 export function ask(title, body, choices) {
   const dialog = part("dialog");
   const buttons = choices.map((label, index) => button(label, () => dialog.close(label), index ? "" : "main"));
