@@ -58,6 +58,7 @@ bench: $(INSTALLED)
 	$(BIN)/python benchmarks/diagnosis.py
 	$(BIN)/python benchmarks/fairness.py
 	$(BIN)/python benchmarks/instant_help.py
+	$(if $(REFACTORY),$(BIN)/python benchmarks/refactory.py $(REFACTORY))
 	$(BIN)/python benchmarks/browser_start.py
 	$(BIN)/python benchmarks/copying.py
 	$(BIN)/python benchmarks/review.py

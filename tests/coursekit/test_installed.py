@@ -94,7 +94,8 @@ def test_a_new_course_builds_releases_checks_and_grades(wheel, tmp_path):
     save(own / "in/peeks.ipynb", solved(accuracy=peeks))
     course(own, "grade", "blatt1", "in", "--out", "out")
     results = Results(own / "out")
-    assert (results.lost("right"), results.lost("peeks")) == (set(), {"accuracy"})
+    assert (results.rows["right"]["points"], results.rows["peeks"]["status"]) == ("20", "review")
+    assert "PermissionError" in results.feedback("peeks", "accuracy")
 
 
 def test_init_never_overwrites(tmp_path):

@@ -29,8 +29,8 @@ def test_a_failing_test_shows_call_results_mistake_reason_and_section(student):
     output = student.answer("recall", PRECISION)
     assert isinstance(output.error, AssertionError)
     for part in (
-        "Aufruf: recall(np.array([1, 1, 1, 0, 0, 0]), np.array([1, 1, 0, 1, 1, 0]))",
-        "Ihr Ergebnis: 0.5 Erwartet: 0.666",
+        "Aufruf: recall(np.array([1, 1, 1, 0, 0, 0]), np.array([1, 1, 0, 1, 1, 1]))",
+        "Ihr Ergebnis: 0.4 Erwartet: 0.666",
         "berechnet die Precision, nicht den Recall",
         "nicht durch alle Alarme",
         "Kapitel 4 „Recall, Precision und Accuracy“, Abschnitt „Recall“",
@@ -204,7 +204,7 @@ def test_the_tests_work_without_a_usable_help_file(tmp_path, content):
     file.write_text(content) if content else file.unlink()
     with student_at(replace(COURSE, root=tmp_path), "blatt1") as student:
         text = student.solve().answer("recall", PRECISION).text
-        assert "Ihr Ergebnis: 0.5" in text
+        assert "Ihr Ergebnis: 0.4" in text
         assert "Traceback" not in text
         assert "blatt1.hilfe.json" in student.cell("progress").text
 

@@ -109,7 +109,7 @@ class RepairSearch:
 
     def shown_in(self, explanation: Explanation) -> Explanation:
         """Return the explanation with the line and its correction, if one edit mends its one mistake."""
-        if len(explanation.mistakes) != 1 or not self._is_possible:
+        if len(explanation.mistakes) != 1 or not (self._is_possible and self.answer.prepared.corrects_known):
             return explanation
         with suppress(Stopped):
             with self.answer.loaded() as session:

@@ -10,6 +10,7 @@ from collections.abc import Coroutine
 from functools import cache
 from importlib import import_module
 from multiprocessing.context import BaseContext
+from multiprocessing.pool import Pool
 from types import ModuleType
 from typing import Any
 
@@ -61,11 +62,16 @@ class Notifier(queue.SimpleQueue):  # type: ignore[type-arg]
     _reader = None
 
 
+def _wait_for_a_change(sentinels: object, notifier: Notifier) -> None:
+    notifier.get()
+
+
 def install() -> None:
     sys.modules["ipykernel.zmqshell"] = Unloaded("ipykernel.zmqshell")  # or tqdm would write to stderr
     # scikit-learn would start processes, and look in /proc for thread pools that have one thread anyway.
     os.environ["JOBLIB_MULTIPROCESSING"] = "0"
     threadpoolctl.ThreadpoolController._load_libraries = lambda self: None
     BaseContext.SimpleQueue = lambda self: Notifier()  # type: ignore[assignment,method-assign,return-value]
+    Pool._wait_for_updates = staticmethod(_wait_for_a_change)  # type: ignore[attr-defined]
     # A file can be copied, but not its mode and dates.
     shutil.copymode = shutil.copystat = lambda *args, **kwargs: None
