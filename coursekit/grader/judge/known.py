@@ -66,7 +66,8 @@ def _fits_of_many(catalogue: Catalogue, seen: Sequence[Behaviour], keys: Sequenc
         nearest = nearness(best[0])
         combinations = [more for some in best for form in catalogue.forms if (more := combined(some, form))]
         fits = fitting_mistakes(seen, catalogue.right[: len(seen)], (), map(catalogue.suspect, combinations))
-    return fits
+    # If so many mistakes fit in several ways, they have left too little of the task to tell.
+    return fits if len(fits) == 1 else Fits()
 
 
 def _pairs_breaking(catalogue: Catalogue, seen: Sequence[Behaviour]) -> list[KnownAnswer]:
