@@ -87,7 +87,8 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   const distance = next.getBoundingClientRect().top - innerHeight / 2;
   scrollBy(0, Math.max(-innerHeight * 0.8, Math.min(distance, innerHeight * 0.8)));
-  form.querySelector("#unseen").textContent = `Not saved yet: there was more to see. Press ${event.submitter?.id === "keep" ? "Ctrl " : ""}Enter again.`;
+  form.querySelector("#unseen").textContent =
+    `Not saved yet: there was more to see. Press ${event.submitter?.id === "keep" ? "Ctrl " : ""}Enter again.`;
 });
 
 count();
