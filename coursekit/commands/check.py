@@ -30,7 +30,11 @@ from coursekit.sheets.sheet import Sheet, Task, load_sheet
 
 HEADROOM = 5  # a right answer must be this many times as fast as the time limit asks
 
-Examined = tuple[TaskResult, frozenset[str]]  # the result, and all names of mistakes that fit
+
+@dataclass(frozen=True)
+class Examined:
+    result: TaskResult
+    fitting: frozenset[str]  # all names of mistakes that fit
 
 
 @dataclass
@@ -124,7 +128,7 @@ def _examine(prepared: PreparedSheet, cells: Sequence[Cell], task: Task, sandbox
     examination = Examination(prepared, sandbox, cells)
     [result] = examination.results([task])
     explanation = examination.judged[task].explanation
-    return result, explanation.candidates if explanation else frozenset()
+    return Examined(result, explanation.candidates if explanation else frozenset())
 
 
 def _blank_sheet(course: Course, grader: Grader) -> list[str]:
@@ -162,13 +166,13 @@ def _known_answers(course: Course, grader: Grader, findings: Findings) -> None:
         if isinstance(outcome, Crash):
             problem = f"cannot be graded: {outcome.cause}"
         elif trial.is_right:
-            problem = _problem_with_right(outcome[0], seconds)
+            problem = _problem_with_right(outcome.result, seconds)
             findings.right += 1
-            findings.slowest = max(findings.slowest, outcome[0].cpu_seconds)
+            findings.slowest = max(findings.slowest, outcome.result.cpu_seconds)
         else:
-            problem = _problem_with_wrong(trial, outcome[0], outcome[1])
+            problem = _problem_with_wrong(trial, outcome.result, outcome.fitting)
             findings.wrong += 1
-            grade = unmarked_standing(Result((outcome[0],), credit=sheet.credit), sheet)
+            grade = unmarked_standing(Result((outcome.result,), credit=sheet.credit), sheet)
             (pages / f"{trial.task.name}-{number}.html").write_bytes(writer.page(grade))
         if problem:
             kind = "right" if trial.is_right else "wrong"

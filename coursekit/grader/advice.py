@@ -105,8 +105,8 @@ class Mutator:
         if usual > SECONDS_PER_ANSWER:
             return replace(found, obstacle="it takes too long")
         right = self._settled(cases)
-        told = self._told(right)
-        is_conclusive, is_ample = told == set(self.asked) != set(), len(right) >= ENOUGH_PROBES
+        is_conclusive = bool(self.asked) and self._told(right) == set(self.asked)
+        is_ample = len(right) >= ENOUGH_PROBES
         seconds = SECONDS + SLOWER * usual
         self.limits = TimeLimits(seconds, seconds, seconds, seconds)
         waiting, end = list(variants(self.answer)), time.monotonic() + SECONDS_PER_ANSWER

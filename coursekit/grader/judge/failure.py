@@ -21,11 +21,8 @@ def look_into(own: Attempt, lent: Sequence[Attempt], judged: Judged) -> Evidence
     if earlier := inherited_from(own, judged):
         return Evidence(only_follows=True, follows_from=earlier)
     attempt, evidence = _best_explained(own, lent) if lent else (own, _evidence_from(own))
-    makes_a_difference = attempt is not own and (attempt.test.error, attempt.test.fault) != (
-        own.test.error,
-        own.test.fault,
-    )
-    return replace(evidence, follows_from=blamed(attempt.answer, judged) if makes_a_difference else ())
+    fails_alike = (attempt.test.error, attempt.test.fault) == (own.test.error, own.test.fault)
+    return replace(evidence, follows_from=() if fails_alike else blamed(attempt.answer, judged))
 
 
 def _best_explained(own: Attempt, lent: Sequence[Attempt]) -> tuple[Attempt, Evidence]:
@@ -87,7 +84,7 @@ def _fault_of(attempt: Attempt) -> Fault | None:
 
 
 def _with_right_name(attempt: Attempt, facts: Evidence) -> Evidence:
-    """An answer under another name is a slip if it passes under the right one, and is asked about."""
+    """Ask about an answer under another name. If it passes under the right one, propose a slip."""
     answer, fault = attempt.answer, facts.fault
     assert fault
     if fault.kind != "undefined":

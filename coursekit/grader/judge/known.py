@@ -46,13 +46,14 @@ def _fits(catalogue: Catalogue, seen: Sequence[Behaviour]) -> Fits:
         return fits
     if catalogue.broken:
         return fitting_mistakes(seen, right, (), map(catalogue.suspect, _pairs_breaking(catalogue, seen)))
-    return fitting_mistakes(seen, right, (), map(catalogue.suspect, catalogue.pairs)) or _fits_of_many(
-        catalogue, seen, failing[:: max(1, len(failing) // KEY_INPUTS)][:KEY_INPUTS]
-    )
+    if fits := fitting_mistakes(seen, right, (), map(catalogue.suspect, catalogue.pairs)):
+        return fits
+    step = max(1, len(failing) // KEY_INPUTS)
+    return _fits_of_many(catalogue, seen, keys=failing[::step][:KEY_INPUTS])
 
 
 def _fits_of_many(catalogue: Catalogue, seen: Sequence[Behaviour], keys: Sequence[int]) -> Fits:
-    """There are too many combinations of three or more, so only the nearest get a further mistake."""
+    """Return the fit of three or more mistakes. Only the combinations nearest on `keys` get a further one."""
 
     def nearness(answer: KnownAnswer) -> float:
         suspect = catalogue.suspect(answer)
@@ -71,7 +72,7 @@ def _fits_of_many(catalogue: Catalogue, seen: Sequence[Behaviour], keys: Sequenc
 
 
 def _pairs_breaking(catalogue: Catalogue, seen: Sequence[Behaviour]) -> list[KnownAnswer]:
-    """Checking properties is too slow for all pairs, and a mistake among two still breaks its own."""
+    """Return the pairs of mistakes that each break a property that `seen` breaks. All would take too long."""
     failing = catalogue.failing(seen, catalogue.telling)
     showing = {frozenset(_broken([seen[number]])): number for number in reversed(failing)}.values()
     forms = []

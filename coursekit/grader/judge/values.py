@@ -76,12 +76,18 @@ class ShownWay:
         return [text for statement, text in texts if text and self._draws_on_data(statement.reads)]
 
     def _draws_on_data(self, names: Iterable[str]) -> bool:
-        answer, names = self.attempt.answer, set(names)
-        if not needed_for(answer.task.own_names, answer.prepared.sheet.model) & self._data:
+        """Return whether these names are computed from the sheet's data, or at all if the task has none."""
+        answer = self.attempt.answer
+        if not self._task_has_data:
             # The task's text gives the numbers, so any arithmetic is a way.
             trees = (s.node for s in statements_behind(names, answer.statements) if s.node)
             return any(isinstance(node, ast.BinOp | ast.Call) for tree in trees for node in ast.walk(tree))
         return bool(needed_for(names, answer.statements) & self._data)
+
+    @cached_property
+    def _task_has_data(self) -> bool:
+        answer = self.attempt.answer
+        return bool(needed_for(answer.task.own_names, answer.prepared.sheet.model) & self._data)
 
     @cached_property
     def _data(self) -> set[str]:
@@ -104,9 +110,10 @@ def look_into_value(attempt: Attempt, facts: Evidence, may_repair: bool) -> Evid
         return replace(facts, known=explained_by(answers, ["not-stored"]) if is_shown else None)
     if known := _known(way, ways):
         return replace(facts, known=known)
-    is_computed = way.is_computed(Reading(as_given(way.value)))
+    reading = Reading(as_given(way.value))
+    is_computed = way.is_computed(reading)
     is_choice = isinstance(ways.right, str) and isinstance(way.value, str)
-    is_nearly_right = Reading(as_given(way.value)).fits(ways.right) and is_choice  # such as " b" for "B"
+    is_nearly_right = is_choice and reading.fits(ways.right)  # such as " b" for "B"
     if not (is_computed or is_nearly_right) and (is_choice or not way.has_any_computation):
         return replace(facts, worthless=explained_by(answers, ["typed"]))
     return replace(

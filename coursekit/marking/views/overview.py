@@ -45,6 +45,7 @@ def accept_proposals(folder: Folder) -> Response:
 
 
 def _roll(members: Sequence[Member]) -> str:
+    """Return an id of these proposals, so that a page that is out of date accepts nothing."""
     return short_id(sorted((m.ticket, m.grade.task.name, m.grade.result.points) for m in members))
 
 
