@@ -66,7 +66,7 @@ bench: $(INSTALLED)
 
 # h5py stays free: TensorFlow's wheels ask for different ones, and uv reads only one wheel's wishes.
 pin:
-	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate \
+	uv pip compile pyproject.toml --extra dev --extra train --universal --python-version 3.11 --no-header --no-annotate \
 		--no-emit-package h5py --quiet --output-file constraints.txt
 
 # The pins are for Python 3.11 to 3.14. pip would compile on one core, and the libraries' own tests too;
@@ -74,7 +74,7 @@ pin:
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev]' \
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev,train]' \
 		$$($(BIN)/python -c 'import sys; print("--constraint constraints.txt" * (sys.version_info < (3, 15)))')
 	$(BIN)/python -W ignore -m compileall -qq -j 0 -x '/tests/' .venv/lib coursekit evalkit tools || true
 	touch $@
