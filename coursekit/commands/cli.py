@@ -125,7 +125,13 @@ def _parser() -> Parser:
     )
     purge.add_argument("results", metavar="RESULTS", nargs="+", type=Path, help="results folders")
     purge.add_argument("--yes", action="store_true", help="do not ask")
-    for runner in (check, grade):
+    _exam_arguments(
+        command(_exam, "make a written exam, with the marker's copy"),
+        command(_quiz, "write a question bank for Moodle"),
+    )
+    interview = command(_interview, "prepare a short talk with students about their own code")
+    _interview_arguments(interview)
+    for runner in (check, grade, interview):
         runner.add_argument(
             "--jobs", metavar="N", type=_count, help="submissions at a time (default: one per core)"
         )
@@ -159,6 +165,36 @@ def _total_arguments(total: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         help="admit that person, whatever the points; is saved, and can be repeated",
+    )
+
+
+def _exam_arguments(exam: argparse.ArgumentParser, quiz: argparse.ArgumentParser) -> None:
+    exam.add_argument("--out", metavar="DIR", type=Path, required=True, help="a folder for this one exam")
+    exam.add_argument("--minutes", metavar="N", type=_count, default=90, help="its length (default: 90)")
+    exam.add_argument(
+        "--groups", metavar="N", type=_count, default=2, help="versions with other numbers (default: 2)"
+    )
+    quiz.add_argument("--out", metavar="FILE", type=Path, required=True, help="ends in .xml")
+    quiz.add_argument(
+        "--variants", metavar="N", type=_count, default=20, help="questions per kind of task (default: 20)"
+    )
+    for parser in (exam, quiz):
+        parser.add_argument("--chapters", metavar="LIST", help="such as 3-9 or 2,4,8-10 (default: all)")
+        parser.add_argument(
+            "--seed", metavar="TEXT", help="what the numbers are drawn from (default: a secret that is kept)"
+        )
+
+
+def _interview_arguments(interview: argparse.ArgumentParser) -> None:
+    interview.add_argument("results", metavar="RESULTS", type=Path, help="a sheet's results folder")
+    interview.add_argument("--out", metavar="FILE", type=Path, required=True, help="ends in .html")
+    interview.add_argument("--sample", metavar="N", type=_count, help="draw N students at random")
+    interview.add_argument(
+        "--student",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="a name or number; can be repeated (default: everyone)",
     )
 
 
@@ -264,6 +300,27 @@ def _total(options: argparse.Namespace) -> None:
 
     rule = rule_from(options.percent, options.min_sheets, options.min_each)
     total(_course(), Order(options.results, options.out, rule, options.excuse, options.admit))
+
+
+def _exam(options: argparse.Namespace) -> None:
+    from coursekit.commands.exam import exam
+
+    course = _course(with_book=True)
+    exam(course, options.out, options.minutes, options.groups, options.chapters, options.seed)
+
+
+def _quiz(options: argparse.Namespace) -> None:
+    from coursekit.commands.quiz import quiz
+
+    quiz(_course(with_book=True), options.out, options.chapters, options.variants, options.seed)
+
+
+def _interview(options: argparse.Namespace) -> None:
+    course, jobs = _course(), _prepare_running(options)
+    from coursekit.commands.interview import Order, interview
+
+    confined = not options.no_sandbox
+    interview(course, Order(options.results, options.out, options.sample, options.student, jobs, confined))
 
 
 def _purge(options: argparse.Namespace) -> None:
