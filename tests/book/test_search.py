@@ -89,6 +89,7 @@ def test_a_hit_lands_on_the_marked_word(visit):
     word = page.locator("#recall strong mark")
     expect(word).to_have_text("Sensitivität")
     expect(word).to_be_in_viewport()
+    expect(page.locator("html")).to_have_css("scroll-behavior", "auto")  # else it may glide on past the word
 
 
 def test_a_snippet_is_the_sentence_that_explains_with_its_formula(visit):

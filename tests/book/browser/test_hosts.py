@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.book.browser.released import moodle, restore, stored_in
 from tests.book.browser.student import cell_with, download, downloaded_text, press, sees, write
@@ -39,8 +40,10 @@ def test_the_released_sites_work_is_found_whole_and_follows_further_revisions(st
     assert downloaded(page, page.locator("#download")) == content(latest["notebook"])
     sees(page, "noch ein anderer Stand")
     press(page, "Ansehen")
-    buttons = page.get_by_role("dialog").get_by_role("button", name="Herunterladen").all()
-    assert [downloaded(page, button) for button in buttons] == [content(work["notebook"]) for work in older]
+    buttons = page.get_by_role("dialog").get_by_role("button", name="Herunterladen")
+    expect(buttons).to_have_count(len(older))
+    found = [downloaded(page, button) for button in buttons.all()]
+    assert found == [content(work["notebook"]) for work in older]
 
     press(page, "Mit leerem Blatt neu beginnen")
     cell_with(page, "def precision").wait_for()

@@ -23,6 +23,6 @@
   for (let fold = first.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
   addEventListener("load", async () => {
     await window.MathJax?.startup?.promise; // formulas move the text
-    first.scrollIntoView({ block: "center", behavior: "instant" });
+    first.scrollIntoView({ block: "center" });
   });
 })();
