@@ -22,8 +22,9 @@ from coursekit.records.decisions import Comment, Count, Points, last_words, of_k
 from coursekit.records.fingerprint import sheet_hash
 from coursekit.records.folder import Results, open_results, task_points
 from coursekit.records.intake import Intake
+from coursekit.records.locks import only_grader
 from coursekit.records.standing import Standing
-from coursekit.records.store import FORMAT, Index, Store, only_grader, require_own_folder
+from coursekit.records.store import FORMAT, STATE_FOLDER, Index, Store, require_own_folder
 from coursekit.sheets.sheet import Sheet, load_sheet
 
 
@@ -53,7 +54,7 @@ def grade(course: Course, order: Order) -> None:
         jobs = max(1, min(order.jobs, len(download.submissions)))
         with (
             open_grader(course, sheet, jobs, order.confined, [order.source, order.out]) as grader,
-            only_grader(order.out),
+            only_grader(order.out / STATE_FOLDER),
         ):
             results = _open(course, sheet, order.out)
             confirm = [student_named(text, _names(results, download)) for text in order.confirm]
@@ -90,7 +91,7 @@ def grade(course: Course, order: Order) -> None:
 def regrade(course: Course, out: Path) -> None:
     results = open_results(course, out)
     index, sheet = results.index, results.sheet
-    with open_grader(course, sheet, 1, index.confined, [out]) as grader, only_grader(out):
+    with open_grader(course, sheet, 1, index.confined, [out]) as grader, only_grader(out / STATE_FOLDER):
         results.snapshot(reread=True)
         if results.index.sheet_hash != sheet_hash(course, sheet, results.index.credit, index.confined):
             raise CourseError(

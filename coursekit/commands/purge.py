@@ -13,9 +13,10 @@ from coursekit.grader.judge.results import Result
 from coursekit.records.arrivals import Arrival, Listing
 from coursekit.records.folder import open_results
 from coursekit.records.journal import DECISIONS_FOLDER
-from coursekit.records.lines import Lines, locked
+from coursekit.records.lines import Lines
+from coursekit.records.locks import locked, only_grader
 from coursekit.records.semester import folders_in
-from coursekit.records.store import OUTPUTS, STATE_FOLDER, Store, only_grader
+from coursekit.records.store import OUTPUTS, STATE_FOLDER, Store
 
 WRITTEN = (*OUTPUTS, DECISIONS_FOLDER, "autograded", "feedback")
 LEFT_BY_A_KILL = (".*.partial", "gradebook.db-journal")
@@ -65,7 +66,7 @@ def _downloads(out: Path) -> Iterator[Path]:
 def _purge(course: Course, out: Path) -> None:
     """The index goes first, so that after a kill the same command goes on and keeps the whole figures."""
     store = Store(out)
-    with only_grader(out), locked(store.folder / "publishing"):
+    with only_grader(store.folder), locked(store.folder / "publishing"):
         if (index := store.folder / "index.json").exists() or not (out / FIGURES).exists():
             write_atomically(out / FIGURES, figures_table(*_results(course, out)))
         with locked(store.folder / "appending"):
@@ -75,7 +76,7 @@ def _purge(course: Course, out: Path) -> None:
             for empty in (*out.glob("source/*/"), out / "source"):
                 with suppress(OSError):
                     empty.rmdir()
-            _delete(store.folder)
+    _delete(store.folder)  # only now, since Windows deletes no lock that is held
 
 
 def _results(course: Course, out: Path) -> tuple[str, list[Result]]:

@@ -17,7 +17,7 @@ from coursekit.files import safe_name, write_atomically
 from coursekit.lms.download import Download
 from coursekit.records.folder import Results
 from coursekit.records.identity import BLIND
-from coursekit.records.lines import locked
+from coursekit.records.locks import locked
 from coursekit.records.standing import Standing
 
 TRIES = 10  # each fails only if a mark is entered in the formgrader at that very moment

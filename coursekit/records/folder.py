@@ -41,7 +41,8 @@ from coursekit.records.formgrader_marks import GRADEBOOK, Readback, Subject, tra
 from coursekit.records.grading import cases_of, max_points, rules_of, standings_of
 from coursekit.records.identity import Mention, Person, Unsure, people_of
 from coursekit.records.journal import Journal, login_name
-from coursekit.records.lines import Lines, locked, stamp
+from coursekit.records.lines import Lines, stamp
+from coursekit.records.locks import locked
 from coursekit.records.partners import MOST_PARTNERS, Directory, file_names, typed_lines
 from coursekit.records.roster import mentions_in, not_as_listed
 from coursekit.records.scope import with_scope

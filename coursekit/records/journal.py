@@ -17,7 +17,8 @@ from pathlib import Path
 import msgspec
 
 from coursekit.records.decisions import TAKEN_OVER, Action, Clock, Step
-from coursekit.records.lines import Lines, Stamp, locked, stamp
+from coursekit.records.lines import Lines, Stamp, stamp
+from coursekit.records.locks import locked
 from coursekit.records.store import STATE_FOLDER
 
 DECISIONS_FOLDER = "decisions"

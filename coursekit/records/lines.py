@@ -1,9 +1,7 @@
 """Files that only grow, one JSON value a line. A kill can tear no more than the last line."""
 
-import fcntl
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -68,11 +66,3 @@ def stamp(path: Path) -> Stamp:
     except FileNotFoundError:
         return None
     return status.st_ino, status.st_size, status.st_ctime_ns
-
-
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Waits for other processes and threads. The lock ends with its process, even on a kill."""
-    with path.open("a") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
-        yield

@@ -1,10 +1,8 @@
 """The results folder's memory of files and results. Each is written as soon as it is known."""
 
-import fcntl
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,7 +15,8 @@ from coursekit.grader.judge.results import Result
 from coursekit.grader.notebook.cells import Cell
 from coursekit.lms.submissions import File
 from coursekit.records.earlier_formats import in_todays_shape
-from coursekit.records.lines import Stamp, locked, stamp
+from coursekit.records.lines import Stamp, stamp
+from coursekit.records.locks import locked
 
 FORMAT = 4
 STATE_FOLDER = ".course"
@@ -148,20 +147,6 @@ def require_own_folder(out: Path, sheet: str) -> None:
         )
     if (index := Store(out).read_index()) and index.sheet != sheet:
         raise CourseError(f"{out} holds the results of {index.sheet}; give {sheet} a folder of its own")
-
-
-@contextmanager
-def only_grader(out: Path) -> Iterator[None]:
-    (out / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
-    with (out / STATE_FOLDER / "lock").open("a") as lock:
-        try:
-            # Ends with this process, even on a kill, and is not inherited by its forks.
-            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise CourseError(
-                f"another `course grade` is writing to {out}; wait until it has finished"
-            ) from None
-        yield
 
 
 def _read_record(path: Path) -> Record | None:
