@@ -1,4 +1,4 @@
-"""Packs what the releases shipped whose `course init` recorded no base. Needs the git history."""
+"""Packs what the earlier releases shipped, for course folders without a base. Needs the git history."""
 
 import io
 import subprocess
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from coursekit.course.update.shipped import EARLY_RELEASES, SOURCES, Snapshot, files_of, packed, snapshot
 
-COMMITS = ("754a88e", "1af6044")  # later releases record their base, so this list is complete
+COMMITS = ("754a88e", "c7c069c")  # the first recorded no base, and a later one may get lost
 
 
 def shipped_by(commit: str) -> Snapshot:

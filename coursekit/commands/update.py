@@ -4,18 +4,20 @@ import os
 import shutil
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from io import StringIO
 from pathlib import Path
 
 from coursekit.commands.release import release
-from coursekit.course.folder import Course, load_course
+from coursekit.course.folder import SETTINGS_FILE, Course, load_course
 from coursekit.course.update.gitignore import admit_only_the_course
 from coursekit.course.update.plan import Planner, Step
 from coursekit.course.update.report import shown
 from coursekit.course.update.shipped import OWN_FOLDER, files_of, load_base, save_base, sheet_of, snapshot
 from coursekit.errors import CourseError
 from coursekit.files import files_in, template, write_atomically
+from coursekit.sheets.credit import stated_rule
+from coursekit.sheets.required import credit_line
 
 CONFLICTS_FILE = f"{OWN_FOLDER}/conflicts.txt"
 SHOWN_CONFLICTS, SHOWN_LINES = 8, 6
@@ -26,6 +28,7 @@ def update(
 ) -> None:
     if course.root == template().resolve():
         raise CourseError("this folder is the installed release itself; `git pull` updates it")
+    _require_a_known_rule(course)
     shipped = files_of(template())
     ours = snapshot(shipped)
     base = load_base(course.root, ours)
@@ -46,6 +49,8 @@ def update(
     save_base(
         course.root, kept | {path: ours[path] for path in ours if any(step.covers(path) for step in done)}
     )
+    if course.lacks_credit and not load_course(course.root).lacks_credit:
+        print(f"{SETTINGS_FILE}: now says `credit: all-or-nothing`, the rule that the course has had so far")
     if admit_only_the_course(course.root):
         print(".gitignore: now admits only the course; add a line `!/NAME` for each further file of yours")
     _tell(course, steps, copies)
@@ -53,10 +58,22 @@ def update(
         raise CourseError(f"the update is not finished; look at {', '.join(open_names)}")
 
 
+def _require_a_known_rule(course: Course) -> None:
+    """Refuse a course that has lost its `credit`. One from before that setting promises no partial credit."""
+    if not course.lacks_credit:
+        return
+    rules = set()
+    for sheet in course.sheets:
+        with suppress(CourseError):  # the update names a notebook that cannot be read
+            rules.add(stated_rule(course.solution(sheet)))
+    if "tutor" in rules:
+        raise CourseError(f"{SETTINGS_FILE} does not say how points are given. {credit_line('tutor')}")
+
+
 def _chosen(course: Course, given: str, paths: Sequence[str]) -> str:
     for path in (os.path.relpath(course.root / given, course.root), f"solutions/{given}"):
         if any(Path(other).is_relative_to(path) for other in paths):
-            return path
+            return Path(path).as_posix()
     raise CourseError(f"{given} is no file, folder or sheet that an update changes")
 
 

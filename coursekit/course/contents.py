@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
-import yaml
-from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
+from sphinx_external_toc.parsing import MalformedError, parse_toc_data
 
 from coursekit.errors import CourseError
 from coursekit.files import template
+from coursekit.validation.documents import naming, read_yaml
 
 CONTENTS_FILE = "_toc.yml"
 ENDINGS = (".ipynb", ".md")
@@ -39,9 +39,11 @@ def read_contents(root: Path) -> Contents:
     """Without the file, as in a folder that is only for grading, every page counts."""
     if not (root / CONTENTS_FILE).is_file():
         return Contents(root, frozenset(), frozenset("*"))
+    with naming(CONTENTS_FILE):
+        toc = read_yaml(root / CONTENTS_FILE)
     try:
-        listed = parse_toc_yaml(root / CONTENTS_FILE, encoding="utf-8-sig")
-    except (OSError, ValueError, yaml.YAMLError, MalformedError) as error:
+        listed = parse_toc_data(toc)
+    except (ValueError, TypeError, MalformedError) as error:
         raise CourseError(f"cannot read {CONTENTS_FILE}: {' '.join(str(error).split())}") from error
     return Contents(
         root, frozenset(map(without_ending, listed)), frozenset(map(without_ending, listed.globs()))

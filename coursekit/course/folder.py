@@ -6,17 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
-from typing import Annotated, Any, Literal, get_args
+from typing import Literal, get_args
 
-import msgspec
-import yaml
 from traitlets.config.loader import Config, PyFileConfigLoader
 
+from coursekit.course.settings import SETTINGS_FILE as SETTINGS_FILE
+from coursekit.course.settings import read_config, settings_in
 from coursekit.errors import CourseError
 from coursekit.files import files_in
-from coursekit.validation import validated
 
-SETTINGS_FILE = "_config.yml"
 CONFIG_FILE = "nbgrader_config.py"
 NBGRADERS_SOURCES = "source"
 NOTEBOOKS = "[!.]*.ipynb"
@@ -24,19 +22,6 @@ RUNS_A_NOTEBOOK = re.compile(r"""%run +(?:-\w +)*(?:\\"|')?(?:\./)?([^"'\\]+\.ip
 
 Credit = Literal["tutor", "all-or-nothing"]
 CREDITS: tuple[Credit, ...] = get_args(Credit)
-
-
-class Settings(msgspec.Struct, forbid_unknown_fields=True):
-    """The `course:` section."""
-
-    url: Any = ""
-    impressum: Any = ""
-    privacy: Any = ""
-    published: tuple[Any, ...] = ()
-    practice: tuple[Any, ...] = ()
-    files: tuple[str, ...] = ()
-    cpu_seconds: Annotated[float, msgspec.Meta(gt=0)] = 5.0
-    credit: str = "all-or-nothing"  # what a course from before this setting gives
 
 
 @dataclass(frozen=True)
@@ -52,6 +37,7 @@ class Course:
     cpu_seconds: float
     credit: Credit
     files: tuple[str, ...] = ()  # patterns of further files that students get
+    lacks_credit: bool = False  # there are settings, and `credit` is not among them
 
     @cached_property
     def listed_files(self) -> frozenset[Path]:
@@ -180,26 +166,21 @@ def load_course(root: Path, with_book: bool = False) -> Course:
     path = root / SETTINGS_FILE
     if not (path.is_file() or (_is_nbgraders(root) and not with_book)):
         raise CourseError(f"{root} is no course folder (no {SETTINGS_FILE}); `course init DIR` makes one")
-    try:
-        config = yaml.safe_load(path.read_bytes()) if path.is_file() else {}
-    except (yaml.YAMLError, RecursionError) as error:
-        raise CourseError(f"{SETTINGS_FILE} is not valid YAML: {error}") from error
-    if not isinstance(config, dict) or not isinstance(config.get("course") or {}, dict):
-        raise CourseError(f"{SETTINGS_FILE} and its `course:` section must hold `name: value` lines")
-    given = {key: value for key, value in (config.get("course") or {}).items() if value is not None}
-    settings = validated(given, Settings, SETTINGS_FILE, "setting")
+    config = read_config(path) if path.is_file() else {}
+    settings = settings_in(config)
     return Course(
         root=root.resolve(),
         title=str(config.get("title") or ""),
         author=str(config.get("author") or ""),
-        url=_with_scheme(str(settings.url).strip()),
-        impressum=str(settings.impressum),
-        privacy=str(settings.privacy),
+        url=_with_scheme(settings.url.strip()),
+        impressum=settings.impressum,
+        privacy=settings.privacy,
         published=tuple(map(str, settings.published)),
         practice=tuple(map(str, settings.practice)),
         cpu_seconds=settings.cpu_seconds,
-        credit=credit_named(settings.credit, f"{SETTINGS_FILE}: `credit`"),
+        credit=credit_named(settings.credit or "all-or-nothing", f"{SETTINGS_FILE}: `credit`"),
         files=tuple(map(_pattern_inside, settings.files)),
+        lacks_credit=path.is_file() and not settings.credit,
     )
 
 

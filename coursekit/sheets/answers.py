@@ -1,7 +1,6 @@
 """Reads `answers.toml`: per task the probes, the known right answers, and the mistakes with their credit."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -13,7 +12,8 @@ import msgspec
 
 from coursekit.errors import CourseError
 from coursekit.sheets.mistakes import COMMON, FINDINGS, IDEA, RETIRED, KnownMistake
-from coursekit.validation import validated
+from coursekit.validation import spelling_advice, validated
+from coursekit.validation.documents import naming, read_toml
 
 ANSWERS_FILE = "answers.toml"
 KEPT_MARKS_FILE = "kept-marks.json"
@@ -22,7 +22,7 @@ LECTURERS_FILES = (ANSWERS_FILE, KEPT_MARKS_FILE)
 Edit = Mapping[str, str]  # old text and new
 
 
-class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Entry(msgspec.Struct, frozen=True):
     """A `[[task.right]]` or `[[task.wrong]]` table."""
 
     name: str
@@ -47,7 +47,7 @@ class KnownAnswer:
         return " + ".join(self.names)
 
 
-class Answers(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Answers(msgspec.Struct, frozen=True):
     """A task's table."""
 
     function: str = ""
@@ -113,22 +113,57 @@ def edited(code: str, edit: Edit) -> str:
 
 
 def read_answers(path: Path, models: Mapping[str, str]) -> dict[str, Answers]:
-    """`models` holds each task's answer cell."""
+    """Return each task's table. `models` holds each task's answer cell."""
     if not path.exists():
         return {}
-    try:
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (ValueError, RecursionError) as error:
-        raise CourseError(f"{path} is not valid TOML in UTF-8: {error}") from error
-    if unknown := sorted(tables.keys() - models.keys()):
-        raise CourseError(f"{path}: [{unknown[0]}] is not the grade_id of a test cell")
-    return {task: _answers(table, models[task], f"{path}, [{task}]") for task, table in tables.items()}
+    with naming(path):
+        tables = read_toml(path)
+    for name, table in tables.items():
+        if not isinstance(table, dict):
+            raise CourseError(f"{path}: `{name}` must stand in a task's table, below a line `[grade_id]`")
+        if name not in models:
+            advice = spelling_advice(name, models)
+            raise CourseError(f"{path}: [{name}] is not the grade_id of a test cell; {advice}")
+    return {task: _answers(table, task, models[task], f"{path}, [{task}]") for task, table in tables.items()}
 
 
-def _answers(table: Any, model: str, where: str) -> Answers:
-    if isinstance(table, dict):  # `[task.wrong]` in single brackets is a list of one
-        single = {key: [table[key]] for key in ("right", "wrong") if isinstance(table.get(key), dict)}
-        table = {"model": model} | table | single
+def _require_known_keys(table: dict[str, Any], task: str, where: str) -> None:
+    """Refuse a key that is misspelt, or that stands below the wrong header."""
+    of_task, of_entry = Answers.__struct_fields__, Entry.__struct_fields__
+    for key in table:
+        if key in of_task:
+            continue
+        advice = f"it belongs below `[[{task}.wrong]]`" if key in of_entry else spelling_advice(key, of_task)
+        raise CourseError(f"{where}: unknown key `{key}`; {advice}")
+    for kind, number, entry in _entries(table):
+        for key in entry:
+            if key in of_entry:
+                continue
+            advice = (
+                f"move it up, right below `[{task}]`" if key in of_task else spelling_advice(key, of_entry)
+            )
+            raise CourseError(f"{where}: `{kind}[{number}]` has the unknown key `{key}`; {advice}")
+        if kind == "right" and "credit" in entry:
+            raise CourseError(
+                f"{where}: `right[{number}]` has a `credit`, but a right answer earns all points; "
+                f"delete it, or make the table `[[{task}.wrong]]`"
+            )
+
+
+def _entries(table: dict[str, Any]) -> Iterator[tuple[str, int, dict[str, Any]]]:
+    """Yield the tables of known answers, before their types are checked."""
+    for kind in ("right", "wrong"):
+        entries = table.get(kind)
+        for number, entry in enumerate(entries if isinstance(entries, list) else ()):
+            if isinstance(entry, dict):
+                yield kind, number, entry
+
+
+def _answers(table: dict[str, Any], task: str, model: str, where: str) -> Answers:
+    # `[task.wrong]` in single brackets is a list of one.
+    single = {key: [table[key]] for key in ("right", "wrong") if isinstance(table.get(key), dict)}
+    table = {"model": model} | table | single
+    _require_known_keys(table, task, where)
     answers = validated(table, Answers, where)
     if bool(answers.function) == bool(answers.value):
         raise CourseError(f"{where}: set either `function` or `value`")

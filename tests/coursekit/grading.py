@@ -33,7 +33,7 @@ ANSWERS = {
 }
 
 
-def make_course(folder, cpu_seconds=1, credit=""):
+def make_course(folder, cpu_seconds=1, credit="all-or-nothing"):
     for part in ("solutions", "exercises"):
         shutil.copytree(ROOT / part, folder / part)
     (folder / "chapters").symlink_to(ROOT / "chapters")

@@ -15,7 +15,7 @@ def solution(grade_id, head, body):
 
 def own_course(folder, cells, answers=""):
     shutil.copy(ROOT / "nbgrader_config.py", folder)
-    (folder / "_config.yml").write_text("title: Kurs")
+    (folder / "_config.yml").write_text("title: Kurs" + "\ncourse: {credit: all-or-nothing}" * bool(answers))
     save(folder / "solutions/own/own.ipynb", notebook_of(copy.deepcopy(cells)))
     (folder / "solutions/own/values.txt").write_text("1 3 2")
     (folder / "solutions/own/answers.toml").write_text(answers)

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from coursekit.course.update.merge import Merge
+from coursekit.validation.documents import parse_json
 
 LEFT_BY_EDITORS = {
     *("collapsed", "scrolled", "trusted", "execution", "ExecuteTime", "vscode", "pycharm", "metadata"),
@@ -25,7 +26,7 @@ Cell = dict[str, Any]
 
 
 def merge_notebook(merge: Merge, before: str, yours: str, ours: str) -> str:
-    notebooks = [json.loads(text) for text in (before, yours, ours)]
+    notebooks = [parse_json(text) for text in (before, yours, ours)]
     old, new = ({cell["id"]: cell for cell in notebooks[at]["cells"]} for at in (0, 2))
     own = _by_our_ids(notebooks[1]["cells"], old | new, old)
     versions = [{key: _written(cell) for key, cell in cells.items()} for cells in (old, own, new)]
@@ -45,7 +46,7 @@ def merge_notebook(merge: Merge, before: str, yours: str, ours: str) -> str:
 
 
 def same_cells(first: str, second: str) -> bool:
-    cells = [[_written(cell) for cell in json.loads(text)["cells"]] for text in (first, second)]
+    cells = [[_written(cell) for cell in parse_json(text)["cells"]] for text in (first, second)]
     return [cell for cell in cells[0] if cell["source"]] == [cell for cell in cells[1] if cell["source"]]
 
 

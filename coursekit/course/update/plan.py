@@ -1,5 +1,6 @@
 """Decides what an update does to each file and each sheet. Writes nothing."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -7,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
-import yaml
 from ruamel.yaml.error import YAMLError
 
 from coursekit.course.folder import SETTINGS_FILE, Course, Credit
@@ -21,9 +21,10 @@ from coursekit.files import files_in, write_atomically
 from coursekit.sheets.answers import ANSWERS_FILE
 from coursekit.sheets.credit import SENTENCES, with_rule
 from coursekit.sheets.release import released_files
+from coursekit.validation.documents import Unreadable, parse_yaml
 
 TOC_FILE = "_toc.yml"
-UNREADABLE = (ValueError, KeyError, TypeError, AttributeError, yaml.YAMLError, YAMLError)
+UNREADABLE = (ValueError, KeyError, TypeError, AttributeError, YAMLError)
 
 Merger = Callable[[Merge, str, str, str], str]
 
@@ -69,9 +70,8 @@ class Planner:
             for step in files
             if None in step.files.values() or (step.name not in self.base and not step.is_done)
         ]
-        config = self._file(
-            SETTINGS_FILE, partial(merge_config, new_sheets=new_sheets), always=bool(new_sheets)
-        )
+        needs_a_line = bool(new_sheets) or self.course.lacks_credit
+        config = self._file(SETTINGS_FILE, partial(merge_config, new_sheets=new_sheets), always=needs_a_line)
         toc = self._file(TOC_FILE, partial(merge_toc, without=without), always=bool(without))
         # In the order of writing: a practice sheet is one before it exists, and a listed page exists.
         steps = [config, *self._with_unlisted(files, toc), *sheets, toc]
@@ -171,18 +171,16 @@ class Planner:
             try:
                 released_files(trial, name)
             except CourseError as error:
-                return " ".join(str(error).replace(f"{scratch}/", "").split())
+                return " ".join(str(error).replace(f"{scratch}{os.sep}", "").split())
         return ""
 
     def _with_unlisted(self, steps: list[Step], toc: Step) -> Iterator[Step]:
         try:
-            own = yaml.safe_load(toc.files.get(TOC_FILE) or (self.course.root / TOC_FILE).read_bytes())
-        except (OSError, yaml.YAMLError):
+            own = parse_yaml(toc.files.get(TOC_FILE) or (self.course.root / TOC_FILE).read_bytes())
+        except (OSError, Unreadable):
             own = None
         for step in steps:
-            is_page = step.outcome == "new" and is_listed(
-                page_of(step.name), yaml.safe_load(self.ours[TOC_FILE])
-            )
+            is_page = step.outcome == "new" and is_listed(page_of(step.name), parse_yaml(self.ours[TOC_FILE]))
             unlisted = is_page and not is_listed(page_of(step.name), own)
             yield replace(step, outcome=f"new, and not in your {TOC_FILE}") if unlisted else step
 

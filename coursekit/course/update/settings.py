@@ -5,27 +5,33 @@ from collections.abc import Collection, Iterator
 from fnmatch import fnmatch
 from typing import Any
 
-import yaml
 from ruamel.yaml import YAML
 
 from coursekit.course.update.merge import Merge
+from coursekit.validation.documents import parse_yaml
 
-OWN_SETTINGS = ("title", "author", "course")  # every key of `course` has a default, so none is ever needed
+OWN_SETTINGS = ("title", "author", "course")  # an update changes none of the lecturer's values here
 
 
 def merge_config(merge: Merge, before: str, yours: str, ours: str, new_sheets: Collection[str]) -> str:
-    old, own, new = map(yaml.safe_load, (before, yours, ours))
+    """Return the settings with our changes. A course without `credit` gets the rule it has had so far."""
+    old, own, new = map(parse_yaml, (before, yours, ours))
     merged = merge.nested("", *({k: v[k] for k in v if k not in OWN_SETTINGS} for v in (old, own, new)))
     merged |= {key: own[key] for key in OWN_SETTINGS if key in own}
     # A practice sheet never counts, so only one that arrives just now may become one.
     practice = [name for name in new["course"].get("practice") or () if name in new_sheets]
-    if practice and "practice" not in (own.get("course") or {}):
-        merged["course"] = (own.get("course") or {}) | {"practice": practice}
+    section = dict(own.get("course") or {})
+    if practice and "practice" not in section:
+        section["practice"] = practice
+    section["credit"] = section.get("credit") or "all-or-nothing"
+    merged["course"] = section
     if merged == own:
         return yours
     editor = _editor(yours)
     document = editor.load(yours)
-    _assign(document, merged, editor.load(ours))
+    shipped = editor.load(ours)
+    shipped["course"].yaml_add_eol_comment("or: tutor, for partial credit", "credit")
+    _assign(document, merged, shipped)
     return _dumped(editor, document)
 
 
@@ -33,6 +39,7 @@ def merge_toc(merge: Merge, before: str, yours: str, ours: str, without: Collect
     """Lists our new pages beside their neighbours. The pages `without` get, or keep, no entry of ours."""
     if yours == before and not without:
         return ours
+    parse_yaml(yours)  # within its limits, which ruamel does not have
     editor = _editor(yours)
     old, toc, new = map(editor.load, (before, yours, ours))
     untouched = _dumped(editor, toc)

@@ -9,12 +9,13 @@ from pathlib import Path, PurePosixPath
 
 from coursekit.errors import CourseError
 from coursekit.files import files_in, write_atomically
+from coursekit.validation.documents import parse_json
 
 SOURCES = ("_config.yml", "_toc.yml", "nbgrader_config.py", "chapters", "solutions")
 TEXT_ENDINGS = {".ipynb", ".md", ".py", ".toml", ".yml", ".txt", ".bib"}
 OWN_FOLDER = ".course-update"
 BASE_FILE = f"{OWN_FOLDER}/base.json.xz"
-EARLY_RELEASES = Path(__file__).with_name("early_releases.json.xz")  # those that recorded no base
+EARLY_RELEASES = Path(__file__).with_name("early_releases.json.xz")  # for a folder without a base
 
 Snapshot = dict[str, str]  # by path: a text, a notebook without its outputs, or another file's digest
 
@@ -38,7 +39,7 @@ def essence(path: str, data: bytes) -> str:
         return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
     if not path.endswith(".ipynb"):
         return text_of(data)
-    notebook = json.loads(data)
+    notebook = parse_json(data)
     try:
         for cell in notebook["cells"]:
             cell["source"] = "".join(cell["source"]).replace("\r\n", "\n").split("\n")
@@ -76,7 +77,7 @@ def load_base(root: Path, current: Snapshot) -> Snapshot:
     if not (root / BASE_FILE).exists():
         return _recognised(root, [*early_releases(), current])
     try:
-        return dict(json.loads(lzma.decompress((root / BASE_FILE).read_bytes())))
+        return dict(parse_json(lzma.decompress((root / BASE_FILE).read_bytes())))
     except (lzma.LZMAError, ValueError, TypeError) as error:
         raise CourseError(
             f"{BASE_FILE} is damaged; restore it, or delete it and the release is told from your files"

@@ -116,13 +116,15 @@ def test_settings_keep_the_lecturers_values_and_comments():
     ours = (
         SECOND["_config.yml"].replace("show_tb: true", "show_tb: false").replace("seconds: 5", "seconds: 2")
     )
-    ours = ours.replace("  credit:", "  practice: [blatt0, blatt1]  # never count\n  credit:")
+    ours = re.sub("  practice:.*", "  practice: [blatt0, blatt1]  # never count", ours)
     text = merge_config(Merge(), FIRST["_config.yml"], yours, ours, {"blatt0", "blatt7"})
     expected = yaml.safe_load(yours)
     expected["execute"]["show_tb"], expected["course"]["practice"] = False, ["blatt0"]
+    expected["course"]["credit"] = "all-or-nothing"
     assert yaml.safe_load(text) == expected
-    assert set(re.findall("#.*", text)) == {*re.findall("#.*", yours), "# never count"}
-    assert merge_config(Merge(), FIRST["_config.yml"], yours, SECOND["_config.yml"], {"blatt7"}) == yours
+    added = {"# never count", "# or: tutor, for partial credit"}
+    assert set(re.findall("#.*", text)) == {*re.findall("#.*", yours), *added}
+    assert merge_config(Merge(), ours, text, ours, {"blatt7"}) == text
 
 
 def pages(toc):

@@ -209,3 +209,18 @@ def test_refusals_change_nothing(small):
     save(folder / BASE_FILE, b"")
     with pytest.raises(CourseError, match="is damaged"):
         update(folder)
+
+
+def test_a_course_of_format_1_gets_its_rule_in_writing(old):
+    assert load_course(old).lacks_credit
+    update(old)
+    assert "\n  credit: all-or-nothing" in (old / "_config.yml").read_text()
+    assert not load_course(old).lacks_credit
+
+
+def test_a_course_that_has_lost_its_rule_is_not_given_another(small):
+    folder, _ = small
+    edit(folder / "_config.yml", "  credit: tutor", "  #")
+    with pytest.raises(CourseError, match="add the line `credit: tutor`"):
+        update(folder)
+    assert load_course(folder).lacks_credit
