@@ -28,6 +28,7 @@ BREAKS_OFF = "def double(x):\n    return x.verdoppelt()"
 def written(request, tmp_path_factory):
     root = tmp_path_factory.mktemp("course")
     course = own_course(root, [DOUBLE, graded("double", "assert double(3) == 6", 4)], TABLE)
+    (root / "_config.yml").write_text("title: Kurs")  # format 1 knows no `credit`
     release(course)
     save(root / "in/anna/own.ipynb", filled_in(course, "own", {"a": BREAKS_OFF}))
     release_of(request.param, tmp_path_factory.mktemp("release"))(root, "grade", "own", "in", "--out=out")
