@@ -39,7 +39,7 @@ def read_contents(root: Path) -> Contents:
     """Without the file, as in a folder that is only for grading, every page counts."""
     if not (root / CONTENTS_FILE).is_file():
         return Contents(root, frozenset(), frozenset("*"))
-    with naming(CONTENTS_FILE):
+    with naming(f"cannot read {CONTENTS_FILE}: it"):
         toc = read_yaml(root / CONTENTS_FILE)
     try:
         listed = parse_toc_data(toc)

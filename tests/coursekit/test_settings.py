@@ -158,7 +158,7 @@ LAUGHS = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" f
 )
 def test_a_file_past_a_limit_is_refused(root, name, text, words):
     (root / name).write_text(text, encoding="utf-8")
-    with pytest.raises(CourseError, match=f"{name} .*{words}"):
+    with pytest.raises(CourseError, match=f"{name}.*{words}"):
         read_contents(root)
         rule_for_new_folder(root)
 
