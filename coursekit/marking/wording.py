@@ -45,8 +45,7 @@ def sentence(text: str) -> str:
 
 
 def question_text(question: Question) -> str:
-    text = question.text.removeprefix(f"{question.task}: ")
-    return text.partition(" (")[0] if question.kind == "conflict" else text
+    return question.headline
 
 
 def behaviour_text(grade: TaskGrade) -> str:
@@ -126,6 +125,8 @@ def what(action: Action, folder: Folder) -> str:
             return {True: "admitted by hand", False: "not admitted, by hand", None: "admission by points"}[
                 admitted
             ]
+        case d.Extend(granted=False):
+            return "no extension"
         case d.Extend(until=until):
             return f"extension until {time_text(until)}" if until else "never late"
         case d.Group(members=members):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from coursekit.errors import CourseError
 from coursekit.records.decisions import Accept
-from coursekit.records.marks import OUTDATED
+from coursekit.records.marks import OUTDATED_CODE
 from coursekit.records.standing import Standing
 from coursekit.records.store import Index
 
@@ -48,7 +48,9 @@ def confirming(named: Sequence[Standing], index: Index, known_before: Collection
             seen = []
         elif shown:
             seen = [
-                q for q in asked if version.is_named(shown[0]) and (q.id in shown[1] or q.text == OUTDATED)
+                q
+                for q in asked
+                if version.is_named(shown[0]) and (q.id in shown[1] or q.code == OUTDATED_CODE)
             ]
         else:  # the lecturer names a student who has had no other file here
             files = {v.digest for v in standing.versions if not v.part_of}

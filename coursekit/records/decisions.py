@@ -86,6 +86,7 @@ class Admit(_Action, frozen=True):
 class Extend(_Action, frozen=True):
     person: str
     until: WallTime | None  # None: whenever it comes
+    granted: bool = True  # False withdraws an earlier extension
 
 
 class Group(_Action, frozen=True):
@@ -172,10 +173,15 @@ class Decision(Generic[A_co]):
         return other.step.number <= self.step.seen.get(other.step.log, 0)
 
 
+def person_in(action: Action) -> str:
+    """Return the key of the one person whom it is about, or nothing."""
+    return "" if isinstance(action, Group | Count | Deadline | Seen | Keep | Undo) else action.person
+
+
 def people_in(action: Action) -> tuple[str, ...]:
     if isinstance(action, Group):
         return action.members
-    return () if isinstance(action, Count | Deadline | Seen | Keep | Undo) else (action.person,)
+    return (person_in(action),) if person_in(action) else ()
 
 
 def decisions_of(step: Step) -> list[Decision[Action]]:

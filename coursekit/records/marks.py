@@ -13,6 +13,7 @@ from coursekit.sheets.sheet import Task
 # In formats 1 and 2, which did not keep that file.
 EARLIER_FILE = "earlier"
 OUTDATED = "graded with earlier tests, and missing from this download"
+OUTDATED_CODE = "outdated"
 
 Mark = TypeVar("Mark", Points, Comment)
 
@@ -35,14 +36,14 @@ def _one_of(
 def conflict(matter: str, sides: Sequence[tuple[Decision[Action], object]], task: str = "") -> Question:
     sides = list({(decision.step.id, said): (decision, said) for decision, said in sides}.values())
     who = ", ".join(f"{decision.step.by}: {_in_words(said)}" for decision, said in sides)
-    text = f"{task and f'{task}: '}markers disagree on {matter} ({who})"
-    return Question("conflict", text, task, decisions=tuple(decision for decision, _ in sides))
+    decisions = tuple(decision for decision, _ in sides)
+    return Question("conflict", f"markers disagree on {matter}", task, decisions=decisions, sides=who)
 
 
 def _in_words(said: object) -> str:
-    return (
-        "yes" if said is True else "no" if said is False else "by points" if said is None else str(said)[:60]
-    )
+    if isinstance(said, bool):
+        return "yes" if said else "no"
+    return "by points" if said is None else str(said)[:60]
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class Marking:
         self.accepted = {name for decision in self.accepts for name in decision.action.questions}
 
     def still_open(self, questions: Sequence[Question]) -> list[Question]:
-        return [q for q in questions if not q.can_accept or self.accepted.isdisjoint((q.id, q.text))]
+        return [q for q in questions if not q.can_accept or q.id not in self.accepted]
 
     def marked(self, tasks: Sequence[Task], rules: Rules) -> Marked:
         results = self._results(tasks)
@@ -118,7 +119,7 @@ class Marking:
         if self.version:
             yield from (_asked(doubt) for doubt in self.version.result.doubts if not is_about_versions(doubt))
         if self.version and self.version.is_outdated:
-            yield Question("doubt", OUTDATED, code="outdated")
+            yield Question("doubt", OUTDATED, code=OUTDATED_CODE)
 
     def _comment(self, task: str, kept: str = "") -> tuple[str, list[Question]]:
         own = [d for d in self.comments if d.action.task == task and self._is_this(d.action.file)]
@@ -146,17 +147,15 @@ class Marking:
         if grade.given is None:
             questions += [_asked(doubt, name) for doubt in grade.result.doubts]
         elif not 0 <= grade.given <= grade.task.points:
-            text = f"{name}: you gave {grade.given:g} of {grade.task.points:g} points"
+            text = f"you gave {grade.given:g} of {grade.task.points:g} points"
             questions.append(Question("doubt", text, name))
         if grade.points is None:
-            questions.append(Question("unmarked", f"{name}: not marked yet", name))
+            questions.append(Question("unmarked", "not marked yet", name))
         return grade, questions
 
     def _against_accepting(self, own: Sequence[Decision[Points]], result: TaskResult) -> list[Question]:
         """One marker let the test's points stand, while another gave different ones."""
-        names = {
-            name for doubt in result.doubts for q in [_asked(doubt, result.name)] for name in (q.id, q.text)
-        }
+        names = {_asked(doubt, result.name).id for doubt in result.doubts}
         # In formats 1 and 2, any mark overruled a confirmation.
         recent = (d for d in self.accepts if not d.is_taken_over)
         accepts = [d for d in recent if names.intersection(d.action.questions)]
@@ -199,7 +198,7 @@ class Marking:
             if holds or result.state == "manual"
             else f", and the test now gives {points_text(result.points)}"
         )
-        text = f"{name}: your {what} was for an earlier submission{now}"
+        text = f"your {what} was for an earlier submission{now}"
         return replace(grade, is_settled=False), [Question("earlier", text, name, "earlier", tuple(marks))]
 
 
@@ -208,8 +207,7 @@ def is_about_versions(doubt: Doubt) -> bool:
 
 
 def _asked(doubt: Doubt, task: str = "") -> Question:
-    text = f"{task}: {doubt}" if task else str(doubt)
-    return Question("doubt", text, task, "" if doubt.code == "text" else doubt.code)
+    return Question("doubt", str(doubt), task, "" if doubt.code == "text" else doubt.code)
 
 
 def _given(points: Points) -> str:

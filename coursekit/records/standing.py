@@ -21,11 +21,20 @@ def points_text(points: float | None) -> str:
 
 @dataclass(frozen=True)
 class Question:
+    """Something that the lecturer has to settle."""
+
     kind: Kind
-    text: str
+    headline: str
     task: str = ""
     code: str = ""  # tells it apart even if it is reworded
     decisions: tuple[Decision[Action], ...] = ()
+    sides: str = ""  # of a conflict: who said what
+
+    @property
+    def text(self) -> str:
+        """The whole question, for where it stands by itself."""
+        text = f"{self.task}: {self.headline}" if self.task else self.headline
+        return f"{text} ({self.sides})" if self.sides else text
 
     @property
     def id(self) -> str:
@@ -93,6 +102,24 @@ class Case:
     disputed_groups: tuple[Decision[Group], ...]
     rules: Rules
 
+    @property
+    def different_versions(self) -> tuple[Version, ...]:
+        """Each file once, though several members may have handed it in."""
+        return tuple({version.digest: version for version in reversed(self.versions)}.values())[::-1]
+
+    @property
+    def group_keys(self) -> set[str]:
+        """The keys of the Moodle groups among the members."""
+        return {key for member in self.members if member.is_group for key in member.keys}
+
+    def has_handed_in(self, member: Person) -> bool:
+        return any(version.owner in member.keys for version in self.versions)
+
+    def authors_of(self, version: Version) -> tuple[str, ...]:
+        """Return the names of the members who handed in this file."""
+        owners = {copy.owner for copy in self.versions if copy.digest == version.digest}
+        return tuple(member.name for member in self.members if member.keys & owners)
+
 
 @dataclass(frozen=True)
 class Late:
@@ -106,6 +133,17 @@ class Late:
         by = " ".join(f"{count} {unit}" for count, unit in spans if count)
         cost = f", which costs {points_text(self.deduction)} points" if self.deduction else ""
         return f"late{by and f' by {by}'}{cost}"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One of several files, with what it would give if it counted."""
+
+    version: Version
+    authors: tuple[str, ...]
+    points: float | None  # with the markers' points, and after a deduction for late work
+    high: float  # the most that its open questions allow
+    late: Late | None
 
 
 @dataclass(frozen=True)
@@ -154,6 +192,7 @@ class Standing:
     removed: bool = False
     excused: bool = False
     admitted: bool | None = None
+    candidates: tuple[Candidate, ...] = ()  # one for each of its versions, if there are several
 
     @property
     def student(self) -> str:
@@ -172,6 +211,11 @@ class Standing:
         if not self.tasks:
             return "unreadable" if self.version else "absent"
         return "review" if self.questions else "ok"
+
+    @property
+    def has_feedback(self) -> bool:
+        """Whether the person gets a page. Whoever handed in nothing gets one only for a comment."""
+        return not self.removed and (self.has_row or (self.status == "absent" and bool(self.comment)))
 
     @cached_property
     def points(self) -> float | None:

@@ -1,0 +1,102 @@
+"""The marks that stay with a student after a group has parted.
+
+A mark names the member for whom it was entered. The others get it through the group, and must not lose it
+on leaving if they have handed in that same file.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from coursekit.records.decisions import Accept, Action, Comment, Decision, Group, Points, Undo, of_kind
+from coursekit.records.identity import Person
+from coursekit.records.roster import teams_of
+from coursekit.records.standing import Version
+
+Mark = Points | Comment | Accept
+
+
+@dataclass(frozen=True)
+class Partnership:
+    keys: frozenset[str]  # every key of every member
+    began: Decision[Group] | None = None  # None if it came from the LMS or the roster
+    undone_by: tuple[Decision[Undo], ...] = ()
+
+
+class Partnerships:
+    """Every group that there has been on a sheet. `history` holds the undone decisions too."""
+
+    def __init__(
+        self,
+        people: Sequence[Person],
+        decisions: Sequence[Decision[Action]],
+        history: Collection[Decision[Action]],
+    ) -> None:
+        self._keys_of = {key: person.keys for person in people for key in person.keys}
+        self._groupings: dict[str, list[Decision[Group]]] = defaultdict(list)
+        self._marks: dict[str, list[Decision[Mark]]] = defaultdict(list)
+        self._of_person: dict[str, list[Partnership]] = defaultdict(list)
+        groupings = of_kind(Group, decisions)
+        partnerships = [*self._undone(groupings, history)]
+        if not (groupings or partnerships):
+            return  # nobody has parted
+        for grouping in groupings:
+            partnerships.append(Partnership(self._members(grouping), grouping))
+            for key in self._members(grouping):
+                self._groupings[key].append(grouping)
+        given_teams, _ = teams_of(people, ())
+        for team in given_teams:
+            partnerships.append(Partnership(frozenset(key for person in team for key in person.keys)))
+        for partnership in partnerships:
+            for key in partnership.keys:
+                self._of_person[key].append(partnership)
+        marks: list[Decision[Mark]] = [*of_kind(Points, decisions), *of_kind(Comment, decisions)]
+        marks += of_kind(Accept, decisions)
+        for mark in marks:
+            self._marks[mark.action.person].append(mark)
+
+    def marks_taken_along(self, team: Sequence[Person], versions: Sequence[Version]) -> list[Decision[Mark]]:
+        """Return former partners' marks on this team's files, wherever the team has no mark of its own."""
+        if not self._marks:
+            return []
+        keys = {key for person in team for key in person.keys}
+        settled = {_matter(mark.action) for key in keys for mark in self._marks.get(key, ())}
+        found = []
+        for person in team:
+            for mark in self._shared_with(person.key, keys):
+                is_own_file = any(version.is_named(mark.action.file) for version in versions)
+                if is_own_file and _matter(mark.action) not in settled and mark not in found:
+                    found.append(mark)
+        return found
+
+    def _shared_with(self, key: str, present_team: set[str]) -> Iterator[Decision[Mark]]:
+        for partnership in self._of_person.get(key, ()):
+            for partner in sorted(partnership.keys - present_team):
+                for mark in self._marks.get(partner, ()):
+                    if self._was_shared(mark, partnership, key, partner):
+                        yield mark
+
+    def _was_shared(self, mark: Decision[Mark], partnership: Partnership, key: str, partner: str) -> bool:
+        """Return whether the mark was given before the two parted."""
+        began = partnership.began
+        if began and partnership.undone_by:  # undoing restores what each had before
+            return mark.follows(began) and not all(map(mark.follows, partnership.undone_by))
+        with_only_one = set(self._groupings.get(key, ())) ^ set(self._groupings.get(partner, ()))
+        partings = [grouping for grouping in with_only_one if not began or grouping.follows(began)]
+        return not any(map(mark.follows, partings))
+
+    def _undone(
+        self, in_force: Sequence[Decision[Group]], history: Collection[Decision[Action]]
+    ) -> Iterator[Partnership]:
+        undos = of_kind(Undo, history)
+        for grouping in set(of_kind(Group, history)).difference(in_force) if undos else ():
+            undone_by = tuple(undo for undo in undos if undo.action.of in (grouping.id, grouping.step.id))
+            if undone_by:
+                yield Partnership(self._members(grouping), grouping, undone_by)
+
+    def _members(self, grouping: Decision[Group]) -> frozenset[str]:
+        return frozenset(key for member in grouping.action.members for key in self._keys_of.get(member, ()))
+
+
+def _matter(mark: Mark) -> tuple[type, str, object]:
+    return type(mark), mark.file, mark.questions if isinstance(mark, Accept) else mark.task
