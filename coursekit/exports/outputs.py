@@ -14,7 +14,7 @@ from coursekit.exports.report import report_page
 from coursekit.exports.table import grades_table
 from coursekit.exports.uploads import addresses, fill_worksheet, write_feedback_zip
 from coursekit.files import safe_name, write_atomically
-from coursekit.lms.download import Download
+from coursekit.lms.upload import Addresses
 from coursekit.records.folder import Results
 from coursekit.records.identity import BLIND
 from coursekit.records.locks import locked
@@ -28,7 +28,7 @@ class Publication:
     grades: Sequence[Standing]  # the rows of grades.csv
     absent: Sequence[str]
     warnings: Sequence[str]
-    addresses: Download
+    addresses: Addresses
 
 
 class Publisher:

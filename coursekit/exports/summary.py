@@ -7,7 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from coursekit.errors import listed
 from coursekit.exports.outputs import Publication
 from coursekit.exports.report import summarise_tasks
-from coursekit.lms import upload_advice
+from coursekit.exports.uploads import kept_worksheet
+from coursekit.lms.filling import COMMENTS_FILE
+from coursekit.lms.upload import upload_advice
 from coursekit.records.folder import Results
 from coursekit.records.standing import Standing, points_text
 
@@ -20,15 +22,15 @@ def summary(results: Results, published: Publication, graded_now: int) -> list[s
     total = f"{len(grades)} submission{'s' * (len(grades) != 1)}"
     unchanged = f" ({graded_now} graded now, {len(grades) - graded_now} unchanged)" if before else ""
     statuses = f"{count['ok']} ok, {count['review']} review, {count['unreadable']} unreadable"
-    has_worksheet = results.store.worksheet.exists()
+    worksheet = kept_worksheet(results)
     sections = {
         "Need a look": list(_flagged(grades)),
         "Points moved": list(_moved(results, grades, before)),
         "Mind": [*_suspect_tests(results, grades), *_absent(published), *published.warnings],
-        "To settle a review": list(_how_to_settle(results, grades, has_worksheet)),
+        "To settle a review": list(_how_to_settle(results, grades, worksheet is not None)),
         f"In {results.out}": [
             "grades.csv, report.html, feedback/",
-            *upload_advice(published.addresses, has_worksheet),
+            *upload_advice(published.addresses, worksheet, (results.out / COMMENTS_FILE).exists()),
         ],
     }
     lines = [f"{sheet.name}: {total}{unchanged}: {statuses}. Credit: {results.index.credit}."]

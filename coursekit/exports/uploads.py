@@ -2,16 +2,13 @@
 
 import zipfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import ExitStack
 from functools import lru_cache
 from pathlib import Path
-from typing import cast
 
 from coursekit.exports.feedback import one_line
 from coursekit.files import replacing, write_atomically
-from coursekit.lms import Mark, Worksheet, feedback_entries
-from coursekit.lms.download import Download
-from coursekit.lms.submissions import Submission, System
+from coursekit.lms.filling import COMMENTS_FILE, GRADES_FILE, Filling, Mark
+from coursekit.lms.upload import Addresses, feedback_entries, moodle_folder
 from coursekit.lms.worksheet_table import Table, read_table
 from coursekit.records.folder import Results
 from coursekit.records.identity import Mention
@@ -20,39 +17,39 @@ from coursekit.records.roster import row_key, worksheet_rows
 from coursekit.records.standing import Standing
 
 
-def addresses(results: Results, grades: Sequence[Standing]) -> Download:
-    """Where each page goes, as if one download had held them all."""
-    accounts = results.accounts
-    in_lms = [account for account in accounts.values() if account.last.system != "folder"]
-    latest = max(in_lms, key=lambda account: account.rank).last if in_lms else None
-    system = latest.system if latest else "folder"
-    closing = "_" if latest and latest.lms_folder.endswith("_") else ""
-    rows = {
-        row_key(results.sheet.name, number): row
-        for number, (row, _) in worksheet_rows(results.listings).items()
-    }
-    submissions = []
+def addresses(results: Results, grades: Sequence[Standing]) -> Addresses:
+    """Return where each page goes, as if the latest download had held them all.
+
+    Moodle reads a folder's number as a group's or as a participant's, as the assignment is set up. A number
+    of the other kind would send the page to strangers, so such a page gets no folder.
+    """
+    sheet, accounts = results.sheet.name, results.accounts
+    in_lms = [key for key, account in accounts.items() if account.last.system != "folder"]
+    if not in_lms:
+        return Addresses("folder", sheet, {})
+    latest_key = max(in_lms, key=lambda key: accounts[key].rank)
+    latest = accounts[latest_key].last
+    rows = {row_key(sheet, number): row for number, (row, _) in worksheet_rows(results.listings).items()}
+    groups = {row.account for row in rows.values() if row.in_group}
+    singles = {row.account for row in rows.values() if not row.in_group}
+    by_group = bool(groups) and latest_key not in singles
+    other_kind = singles if by_group else groups
+
+    folders, has_teams = {}, False
     for grade in grades:
-        keys = [mention.key for mention in grade.person.mentions]
-        own = [accounts[key].last for key in keys if key in accounts and accounts[key].last.system == system]
-        # The student's file came by mail, or from a partner.
-        listed = (rows[key].person for key in keys if key in rows)
-        folders = [
-            *(arrival.lms_folder for arrival in own),
-            *(f"{_plain(p.name) or 'Participant'}_{p.lms_id}_assignsubmission_file{closing}" for p in listed),
-        ]
-        group = own[0].group if own else ""
-        submissions.append(
-            Submission(grade.student, grade.person.name, lms_folder=next(iter(folders), ""), group=group)
-        )
-    return Download(cast(System, system), results.sheet.name, tuple(submissions), (), {}, ExitStack())
+        found = []
+        for key in (mention.key for mention in grade.person.mentions):
+            if key in accounts and accounts[key].last.system == latest.system and key not in other_kind:
+                found.append(accounts[key].last.lms_folder)
+                has_teams = has_teams or bool(accounts[key].last.group)
+            elif key in rows and not by_group:  # the student's file came by mail, or from a partner
+                person = rows[key].person
+                found.append(moodle_folder(person.name, person.lms_id, like=latest.lms_folder))
+        folders[grade.student] = found[0] if found else ""
+    return Addresses(latest.system, sheet, folders, has_teams)
 
 
-def _plain(name: str) -> str:
-    return "".join(letter if letter.isalnum() or letter == "-" else " " for letter in name).strip()
-
-
-def write_feedback_zip(path: Path, to: Download, page: Callable[[str], bytes]) -> None:
+def write_feedback_zip(path: Path, to: Addresses, page: Callable[[str], bytes]) -> None:
     if entries := feedback_entries(to):
         with (
             replacing(path) as partial,
@@ -64,29 +61,34 @@ def write_feedback_zip(path: Path, to: Download, page: Callable[[str], bytes]) -
         path.unlink(missing_ok=True)
 
 
+def kept_worksheet(results: Results) -> Table | None:
+    """Return the worksheet that `course grade` was last given."""
+    path = results.store.worksheet
+    return _table(path, stamp(path)) if path.exists() else None
+
+
 def fill_worksheet(results: Results, standings: Iterable[Standing]) -> list[str]:
-    """Returns warnings."""
-    path, kept = results.out / "worksheet.csv", results.store.worksheet
-    if not kept.exists():
-        return ["worksheet.csv is from an earlier run; add --worksheet FILE to renew it"] * path.exists()
-    table = _table(kept, stamp(kept))
+    """Write worksheet.csv, and worksheet-comments.csv where it is needed. Returns warnings."""
+    table = kept_worksheet(results)
+    if table is None:
+        is_left = (results.out / GRADES_FILE).exists()
+        return [f"{GRADES_FILE} is from an earlier run; add --worksheet FILE to renew it"] if is_left else []
     by_key: Mapping[str, Standing] = {key: grade for grade in standings for key in grade.person.keys}
     mentions = {mention.key: mention for mention in results.mentions}
-    submitted, marks = {}, []
+    marks = {}
     for row in table.rows:
-        grade = by_key.get(key := row_key(results.sheet.name, row.number))
-        if (
-            grade
-            and not grade.removed
-            and (status := grade.status) != "absent"
-            and _is_for(key, grade, mentions)
-        ):
-            submitted[row.number] = submission = Submission(grade.person.key, grade.person.name)
+        key = row_key(results.sheet.name, row.number)
+        grade = by_key.get(key)
+        if grade and not grade.removed and grade.status != "absent" and _is_for(key, grade, mentions):
             most = grade.max_points or sum(g.task.points for g in grade.tasks if g.counts == "bonus")
-            marks.append(Mark(submission, status, grade.points, most, one_line(grade)))
-    worksheet = Worksheet(table, submitted, (), ())
-    write_atomically(path, worksheet.filled(marks))
-    return list(worksheet.changes(marks))
+            marks[row.number] = Mark(grade.points if grade.status == "ok" else None, most, one_line(grade))
+    filling = Filling(table, marks)
+    files = filling.files()
+    if COMMENTS_FILE not in files:
+        (results.out / COMMENTS_FILE).unlink(missing_ok=True)
+    for name, content in files.items():
+        write_atomically(results.out / name, content)
+    return list(filling.changes())
 
 
 def _is_for(row: str, grade: Standing, mentions: Mapping[str, Mention]) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from coursekit.errors import CourseError
+from coursekit.errors import CourseError, listed
 from coursekit.lms import tables
 from coursekit.lms.names import name_keys
 from coursekit.lms.submissions import Participant
@@ -30,6 +30,7 @@ _TITLES = {
     "login": (r"(be)?nutzer(name|kennung)|(anmelde|user|login)name|login|kennung|account", r"(user|net)id"),
     # Not Gruppe, which mostly is a tutorial's.
     "group": (r"(abgabe)?team(name|nummer|nr|number|no|id)?|abgabegruppe|submission(group|team)",),
+    "role": (r"(kurs|course)?(rollen?|roles?)(status)?", r"status|position"),
     "id": (r"id",),  # nbgrader's and our own lists: a matriculation number or a login
 }
 _ANY_TITLE = re.compile("|".join(pattern for patterns in _TITLES.values() for pattern in patterns))
@@ -38,6 +39,17 @@ _NOTHING = re.compile(r"[-–—?./]*|n/?a|k\.? ?a\.?|keine|none|null", re.IGNOR
 _NO_TEAM = re.compile(
     r"0|nein|alleine?|einzel\w*|alone|solo|single|(kein\w*|ohne|no)( (team|gruppe|group|partner|angabe).*)?",
     re.IGNORECASE,
+)
+# As Moodle, ILIAS and Stud.IP call those who teach, in the form of `_letters`.
+_STAFF = re.compile(
+    r"(kurs|course|gruppen|group|nonediting)?"
+    r"(trainer|teacher|dozent|dozierende|lehrende|lecturer|tutor|admin|administrator|manager)"
+    r"(in|innen|en|r|s)?(ohnebearbeitungsrechte?)?"
+)
+# Moodle's export: the name, the fields that the site shows, and in newer versions the groups.
+_MOODLES_HEADER = re.compile(
+    r"vorname nachname( .+ gruppen|( anmeldename| idnummer)* emailadresse( idnummer)?)"
+    r"|firstname (last|sur)name( .+ groups|( username| idnumber)* emailaddress( idnumber)?)"
 )
 _FOOTER = re.compile(
     r"(summe|(ins)?gesamt\w*|anzahl|total|sum|count|stand|seite|page|erstellt|exportiert|exported|printed)"
@@ -85,29 +97,40 @@ class Columns:
         team = "" if _NO_TEAM.fullmatch(known["group"]) else known["group"]
         return Participant(name, _number(known["matriculation"]), known["email"], known["login"], team)
 
+    def is_staff(self, cells: Sequence[str]) -> bool:
+        """Return whether the row names roles, and only those of people who teach."""
+        if "role" not in self.places:
+            return False
+        roles = re.split("[,;]", cells[self.places["role"]])
+        return all(_STAFF.fullmatch(_letters(role)) for role in roles)
+
 
 def read_participants(path: Path) -> ParticipantList:
     """Raises a `CourseError` that names the cause if the list cannot be read without guessing."""
     (_, header), *body = _lines(path)
     columns = Columns.of(header)
-    rows, skipped = [], []
+    is_moodles = bool(_MOODLES_HEADER.fullmatch(" ".join(filter(None, map(_letters, header)))))
+    rows, skipped, staff = [], [], []
     for number, cells in _until_end_mark(body):
-        person = columns.person(cells)
+        person = replace(columns.person(cells), maybe_staff=is_moodles)
         tables.refuse_garbled(str(path), person.name)
         if _ROUNDED.fullmatch(person.matriculation):
             raise CourseError(
                 f"{path}, line {number}: a spreadsheet has rounded the number {person.matriculation}; "
                 "use the list as it was exported"
             )
-        if _is_person(person, cells):
-            if cells != header:  # a printed list repeats it on each page
-                rows.append((number, person))
-        else:
+        if not _is_person(person, cells):
             skipped.append(str(number))
+        elif columns.is_staff(cells):
+            staff.append(person.name or person.email or person.login)
+        elif cells != header:  # a printed list repeats it on each page
+            rows.append((number, person))
     if not rows:
-        raise CourseError(f"{path} lists nobody below its header")
+        raise CourseError(f"{path} lists nobody below its header{' but staff' if staff else ''}")
     people = _each_once(path, rows)
     warnings = list(_warnings(path, columns, people, skipped))
+    if staff:
+        warnings.append(f"{path}: left out, since their role is not a student's: {listed(staff)}")
     sizes = Counter(person.group for person in people if person.group)
     if large := [team for team, size in sizes.items() if size > MAX_TEAM]:
         warnings.append(f"{path}: its teams are left out, since {large[0]} has more than {MAX_TEAM} members")

@@ -17,6 +17,7 @@ class Participant:
     login: str = ""
     group: str = ""
     lms_id: str = ""  # Moodle's participant number, which holds for one assignment; ILIAS's user id
+    maybe_staff: bool = False  # from Moodle's export of participants, which holds everyone and no roles
 
 
 @dataclass(frozen=True, order=True)

@@ -8,7 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from coursekit.errors import CourseError
-from coursekit.lms import tables
+from coursekit.lms import comments, tables
 
 # What a column is for: its English and its German header.
 COLUMNS = {
@@ -23,6 +23,7 @@ COLUMNS = {
     "handed_in": ("Last modified (submission)", "Zuletzt geändert (Abgabe)"),
     "due": ("Due date", "Fälligkeitsdatum"),  # only if somebody has an override
     "scale": ("Scale", "Skala"),
+    "workflow": ("Marking workflow state", "Status des Bewertungsworkflows"),
     "changeable": ("Grade can be changed", "Bewertung kann geändert werden"),
 }
 _REQUIRED = ("id", "grade", "maximum", "graded_at")
@@ -38,10 +39,24 @@ class Row:
     number: str  # the participant's
     cells: tuple[str, ...]
     values: dict[str, str]  # by role, trimmed; "" for a column that is not there
+    comment: str  # untrimmed, since Moodle exports a paragraph's end as blanks
 
     @property
     def who(self) -> str:
         return self.values["name"] or self.values["id"]
+
+    @property
+    def is_locked(self) -> bool:
+        return self.values["changeable"].casefold() in ("no", "nein")
+
+    @property
+    def is_withheld(self) -> bool:
+        """Whether the marking workflow hides the grade and the feedback from the student."""
+        return self.values["workflow"].casefold() not in ("", "released", "freigegeben")
+
+    @property
+    def has_lecturers_comment(self) -> bool:
+        return comments.is_lecturers(self.comment)
 
 
 @dataclass(frozen=True)
@@ -74,7 +89,8 @@ def read_table(path: Path) -> Table:
         elif (twin := rows.get(number[1])) and twin.cells != tuple(cells):
             raise CourseError(f"{path}: lines {twin.line} and {line} are both for {values['id']}; delete one")
         else:
-            rows[number[1]] = Row(line, number[1], tuple(cells), values)
+            comment = cells[columns["comment"]] if "comment" in columns else ""
+            rows[number[1]] = Row(line, number[1], tuple(cells), values, comment)
     if not rows:
         raise CourseError(f"{path} lists no participants; clear the filters in Moodle and download it again")
     found = tuple(rows.values())
@@ -101,7 +117,7 @@ def _lines(path: Path) -> list[tables.Line]:
         return lines
     raise CourseError(
         f"{path} is no German or English grading worksheet: no row has the headers ID and Bewertung, or "
-        "Identifier and Grade; in Moodle's assignment choose `Download grading worksheet`"
+        "Identifier and Grade; in Moodle's assignment choose `Bewertungstabelle herunterladen`"
     )
 
 

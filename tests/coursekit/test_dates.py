@@ -29,7 +29,14 @@ def test_a_day_ends_with_its_last_second(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["2027-03-01 13:05:00.000000 UTC", "1.3.2027 14:05 MEZ", "2027-03-01 15:05 +0200"]
+    "text",
+    [
+        "2027-03-01 13:05:00.000000 UTC",
+        "1.3.2027 14:05 MEZ",
+        "2027-03-01 15:05 +0200",
+        "1.3.2027 14:05 UTC+1",
+        "1.3.2027 14:05 GMT+01:00",
+    ],
 )
 def test_a_zone_is_honoured(text):
     assert parse_time(text).astimezone() == datetime(2027, 3, 1, 13, 5, tzinfo=UTC)
@@ -45,6 +52,7 @@ def test_a_zone_is_honoured(text):
         "März 2027",
         "14:05",
         "31.02.2027",
+        "01.13.2027",
         "Freitag",
         "4711",
     ],

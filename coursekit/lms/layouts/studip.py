@@ -27,17 +27,19 @@ class _Upload(NamedTuple):
 
 
 def find(entries: list[Entry]) -> Layout | None:
-    entries = inside(shared_folders(entries), entries)
-    listing = next((entry for entry in entries if entry.parts == (LIST,)), None)
-    if listing is None:
+    parts, rest = _parts(entries)
+    if not parts or not all(any(entry.parts == (LIST,) for entry in part) for part in parts):
         return None
-    files = [entry for entry in entries if entry is not listing and entry.kind != "folder"]
-    uploads = _uploads(files, _claims(listing))
+    files: list[tuple[Entry, _Upload | None]] = []
+    for part in parts:
+        listing = next(entry for entry in part if entry.parts == (LIST,))
+        own = [entry for entry in part if entry is not listing and entry.kind != "folder"]
+        uploads = _uploads(own, _claims(listing))
+        files += [(entry, uploads.get(entry.name)) for entry in own]
     work: dict[str, list[Entry]] = defaultdict(list)
     owned: Owned = {}
-    rest = []
-    for entry in files:
-        if upload := uploads.get(entry.name):
+    for entry, upload in files:
+        if upload:
             work[upload.who].append(replace(entry, modified=upload.time))
         elif PAPERWORK.fullmatch(entry.parts[-1]) or CHECKPOINTS in entry.parts:
             rest.append(entry)
@@ -45,6 +47,25 @@ def find(entries: list[Entry]) -> Layout | None:
             doubt = f"{LIST} does not say for certain who uploaded {entry.name}"
             owned.setdefault(Submission(entry.name, entry.name, (doubt,)), []).append(entry)
     return Layout(owned | {_submission(name, own): own for name, own in work.items()}, rest)
+
+
+def _parts(entries: list[Entry]) -> tuple[list[list[Entry]], list[Entry]]:
+    """Return the entries of each download, and those beside them.
+
+    By default Stud.IP packs at most 400 files, so a folder may hold several downloads, each unpacked.
+    """
+    entries = inside(shared_folders(entries), entries)
+    if any(entry.parts == (LIST,) for entry in entries):
+        return [entries], []
+    by_folder, beside = defaultdict(list), []
+    for entry in entries:
+        if entry.folders:
+            by_folder[entry.folders[0]].append(entry)
+        else:
+            beside.append(entry)
+    if len(by_folder) < 2:
+        return [], entries
+    return [inside(shared_folders(part), part) for part in by_folder.values()], beside
 
 
 def _submission(name: str, files: list[Entry]) -> Submission:

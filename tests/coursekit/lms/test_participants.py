@@ -55,7 +55,8 @@ def test_lists_as_people_save_them(read, content):
 )
 def test_all_that_an_export_tells(read, header):
     found = read(f"{header}\nErika,Page,007,e@example.org,ep,A\nErika,Page,007,e@example.org,ep,B\n")
-    assert found.people == (Participant("Erika Page", "007", "e@example.org", "ep"),)
+    is_moodles = header.endswith(("Gruppen", "Groups"))
+    assert found.people == (Participant("Erika Page", "007", "e@example.org", "ep", maybe_staff=is_moodles),)
 
 
 def test_only_a_column_of_small_teams_makes_teams(read):
@@ -104,3 +105,35 @@ def test_a_refusal_names_the_cause(read, content, cause):
     with pytest.raises(CourseError) as refusal:
         read(content)
     assert cause in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        ("Vorname,Nachname,ID-Nummer,E-Mail-Adresse,Gruppen", True),
+        ("Vorname;Nachname;Matrikelnummer;Gruppen;;", True),
+        ('"First name","Last name","Email address",Groups', True),
+        ("First name,Surname,ID number,Email address", True),
+        ("Vorname,Nachname,Matrikelnummer,E-Mail-Adresse", False),
+        ("Nachname,Vorname", False),
+    ],
+)
+def test_moodles_export_may_hold_staff_since_it_has_no_roles(read, header, expected):
+    (person,) = read(f"{header}\nDora{';' if ';' in header else ','}Dozent\n").people
+    assert person.maybe_staff == expected
+
+
+@pytest.mark.parametrize(
+    ("title", "staff", "student"),
+    [
+        ("Rollen", "Trainer/in ohne Bearbeitungsrecht", "Teilnehmer/in"),
+        ("Roles", "Manager, Non-editing teacher", "Student, Non-editing teacher"),
+        ("Rolle/Status", "Kursadministrator", "Kursmitglied"),
+        ("Status", "dozent", "autor"),
+        ("Status", "Tutor*in", ""),
+    ],
+)
+def test_staff_are_left_out_and_named(read, title, staff, student):
+    found = read(f"Name;{title}\nDora Dozent;{staff}\nErika Muster;{student}\n")
+    assert found.people == (Participant("Erika Muster"),)
+    assert found.warnings[-1].endswith("not a student's: Dora Dozent")

@@ -1,9 +1,17 @@
 import pytest
 
-from coursekit.lms import feedback_entries, upload_advice
+from coursekit.lms.upload import Addresses, feedback_entries, upload_advice
+from coursekit.lms.worksheet_table import read_table
 from tests.coursekit.lms.downloads.made_up import listed
 
 ERIKA = "Mustermann_Erika_emuster_4711"
+
+
+def addressed(folder, entry):
+    download = listed(folder, [entry])
+    (submission,) = download.submissions
+    folders = {submission.student: submission.lms_folder}
+    return Addresses(download.system, download.sheet, folders, bool(submission.group))
 
 
 @pytest.mark.parametrize(
@@ -22,28 +30,44 @@ ERIKA = "Mustermann_Erika_emuster_4711"
     ],
 )
 def test_the_page_lies_where_the_importer_looks(tmp_path, entry, folder):
-    download = listed(tmp_path, [entry])
-    assert feedback_entries(download) == [(f"{folder}/feedback.html", download.submissions[0].student)]
-    assert "feedback.zip" in upload_advice(download, with_worksheet=False)[0]
+    to = addressed(tmp_path, entry)
+    assert feedback_entries(to) == [(f"{folder}/feedback.html", *to.folders)]
+    assert "feedback.zip" in upload_advice(to, None)[0]
 
 
 def test_a_plain_folder_has_nothing_to_upload(tmp_path):
-    download = listed(tmp_path, ["anna.ipynb"])
-    assert feedback_entries(download) == []
-    assert "feedback.zip" not in " ".join(upload_advice(download, with_worksheet=False))
+    to = addressed(tmp_path, "anna.ipynb")
+    assert feedback_entries(to) == []
+    assert "feedback.zip" not in " ".join(upload_advice(to, None))
 
 
 def test_moodles_default_group_is_left_to_the_lecturer(tmp_path):
-    download = listed(tmp_path, ["Standardgruppe_assignsubmission_file/b.ipynb"])
-    advice = upload_advice(download, with_worksheet=True)
-    assert feedback_entries(download) == []
-    assert "worksheet.csv" in advice[0]
-    assert "no id for Standardgruppe" in advice[-1]
+    to = addressed(tmp_path, "Standard-Gruppe_assignsubmission_file/b.ipynb")
+    assert feedback_entries(to) == []
+    assert "no id for Standard-Gruppe" in upload_advice(to, None)[-1]
+
+
+@pytest.mark.parametrize(
+    ("title", "state", "is_hidden"),
+    [
+        ("Status des Bewertungsworkflows", "Unbewertet", True),
+        ("Marking workflow state", "Ready for release", True),
+        ("Status des Bewertungsworkflows", "Freigegeben", False),
+        ("Marking workflow state", "Released", False),
+        ("Status", "Zur Bewertung abgegeben", False),
+    ],
+)
+def test_the_advice_tells_what_moodle_skips_and_hides(tmp_path, title, state, is_hidden):
+    header = f"ID,Bewertung,Bestwertung,Zuletzt geändert (Bewertung),{title}"
+    (tmp_path / "w.csv").write_bytes(f"{header}\nTeilnehmer/in1,,20,-,{state}\n".encode())
+    advice = " ".join(upload_advice(Addresses("moodle", "blatt1", {}), read_table(tmp_path / "w.csv")))
+    assert advice.index("worksheet.csv") < advice.index("feedback.zip") < advice.index("Keine Änderungen")
+    assert ("Freigegeben" in advice) == is_hidden
 
 
 def test_ilias_is_only_promised_what_it_offers(tmp_path):
     alone, team = (
-        " ".join(upload_advice(listed(tmp_path, [f"B/Abgaben/{folder}{ERIKA}/b.ipynb"]), False))
+        " ".join(upload_advice(addressed(tmp_path, f"B/Abgaben/{folder}{ERIKA}/b.ipynb"), None))
         for folder in ("", "Team 12/")
     )
     assert "needs feedback by file" in alone

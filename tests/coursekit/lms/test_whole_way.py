@@ -10,7 +10,7 @@ from coursekit.course.folder import load_course
 from coursekit.records.admission import Rule, admission_list
 from coursekit.records.decisions import Deadline
 from coursekit.records.folder import open_results
-from tests.coursekit.grading import save
+from tests.coursekit.grading import grade, save
 from tests.coursekit.lms.downloads.made_up import zipped
 from tests.coursekit.lms.made_up_lms import grade_moodle, grade_zip, read_csv, row, tiny_course, work
 from tests.coursekit.marking.cohort import Marker
@@ -64,6 +64,39 @@ def test_moodles_groups_dates_and_zeros(course):
         ("Max Muster", "04"): 0,
         ("Otto Ohne", "05"): None,
     }
+
+
+def test_a_mailed_files_page_never_reaches_another_group(course):
+    rows = [
+        row(11, "Erika Muster", group="A"),
+        row(12, "Jörg Müller", group="B"),
+        row(13, "Otto Ohne", group="C"),
+    ]
+    grade_moodle(course, "blatt1", {"A_13": work("blatt1"), "B_2": b"{"}, rows)
+    save(course / "mail/Jörg Müller.ipynb", work("blatt1", "d"))
+    save(course / "mail/Otto Ohne.ipynb", work("blatt1", "a"))
+    results = grade(course, None, "--jobs", 1, sheet="blatt1", source="mail", out="results/blatt1")
+    assert [cells["Bewertung"] for cells in read_csv(results.out / "worksheet.csv")] == [
+        "10,00",
+        "4,00",
+        "1,00",
+    ]
+    assert uploaded(results) == {"A_13_assignsubmission_file", "B_2_assignsubmission_file"}
+    with zipfile.ZipFile(results.out / "feedback.zip") as archive:
+        assert "Jörg Müller.ipynb" in archive.read("B_2_assignsubmission_file/feedback.html").decode()
+    assert re.search("no id for .*Otto Ohne.*; upload their pages by hand", results.printed)
+
+
+def test_the_second_worksheet_lies_there_only_while_it_is_needed(course):
+    def graded(comment):
+        rows = [row(1, "Bea", comment=comment), row(2, "Cem")]
+        return grade_moodle(course, "blatt1", {"Bea_1": work("blatt1"), "Cem_2": work("blatt1", "a")}, rows)
+
+    results = graded("Siehe hier")
+    assert "first upload worksheet-comments.csv and then worksheet.csv" in results.printed
+    assert [cells["ID"] for cells in read_csv(results.out / "worksheet-comments.csv")] == ["Teilnehmer/in2"]
+    assert "worksheet-comments.csv" not in graded("").printed
+    assert not (results.out / "worksheet-comments.csv").exists()
 
 
 def test_moodles_groups_for_the_next_sheet_move_no_points_unasked(course):

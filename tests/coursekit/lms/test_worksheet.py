@@ -1,12 +1,15 @@
 import csv
+import html
 import io
+import re
 from dataclasses import replace
 from datetime import datetime
 
 import pytest
 
 from coursekit.errors import CourseError
-from coursekit.lms import Mark, read_worksheet
+from coursekit.lms import read_worksheet
+from coursekit.lms.filling import COMMENTS_FILE, GRADES_FILE, Filling, Mark
 from coursekit.lms.submissions import Participant
 from tests.coursekit.lms.downloads.made_up import listed
 
@@ -54,30 +57,36 @@ def grade(tmp_path):
         download = listed(tmp_path, [f"{student}_assignsubmission_file/b.ipynb" for student in students])
         (tmp_path / "w.csv").write_bytes(text.encode() if isinstance(text, str) else text)
         worksheet = read_worksheet(tmp_path / "w.csv", download)
-        marks = [Mark(s, "ok", 15 - i, 20, "Gut.") for i, s in enumerate(download.submissions)]
-        marks[0] = replace(marks[0], **first)
-        return worksheet, marks
+        marks = {s: Mark(15 - i, 20, "Gut.") for i, s in enumerate(download.submissions)}
+        marks[download.submissions[0]] = replace(marks[download.submissions[0]], **first)
+        by_number = {number: marks[submission] for number, submission in worksheet.submitted.items()}
+        return worksheet, Filling(worksheet.table, by_number)
 
     return run
 
 
+def records(data):
+    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
+
+
 def column(graded, title="Bewertung"):
-    worksheet, marks = graded
-    return [
-        cells[title] for cells in csv.DictReader(io.StringIO(worksheet.filled(marks).decode("utf-8-sig")))
-    ]
+    return [cells[title] for cells in records(graded[1].files()[GRADES_FILE])]
+
+
+def exported(comment):
+    """What Moodle's worksheet holds of a comment, after `format_text` in its lib/tablelib.php."""
+    return html.unescape(re.sub("<[^>]*>?", "", comment.replace("</p>", "   ")))
 
 
 def test_grades_are_scaled_and_all_else_is_kept(grade):
-    worksheet, marks = grade(CLEAN)
+    worksheet, filling = grade(CLEAN)
     filled = [
         ROWS[0] | {"grade": "18,00", "comment": OURS},
         ROWS[1] | {"grade": "16,80", "comment": OURS},
         ROWS[2],
     ]
-    assert worksheet.filled(marks) == as_csv(*filled).encode("utf-8-sig")
-    assert (worksheet.without_submission, worksheet.warnings) == (("Jörg Müller",), ())
-    assert worksheet.changes(marks) == ()
+    assert filling.files() == {GRADES_FILE: as_csv(*filled).encode("utf-8-sig")}
+    assert [*worksheet.warnings, *filling.changes()] == []
 
 
 def test_an_english_worksheet_gets_decimal_points(grade):
@@ -104,8 +113,7 @@ def test_an_english_worksheet_gets_decimal_points(grade):
     ],
 )
 def test_a_trip_through_excel_gives_the_same_file(grade, text):
-    clean, marks = grade(CLEAN)
-    assert grade(text)[0].filled(marks) == clean.filled(marks)
+    assert grade(text)[1].files() == grade(CLEAN)[1].files()
 
 
 @pytest.mark.parametrize(
@@ -124,29 +132,69 @@ def test_scaling_rounds_half_up_and_stays_in_moodles_range(grade, maximum, point
     assert column(grade(text, points=points))[0] == expected
 
 
-@pytest.mark.parametrize(("status", "points"), [("review", 15), ("unreadable", None)])
-def test_only_ok_carries_a_grade_and_no_comment_is_wiped(grade, status, points):
-    text = as_csv(
-        ROWS[0] | {"grade": "3,00", "comment": "- bitte melden"}, ROWS[1], ROWS[2] | {"grade": "5,00"}
-    )
-    worksheet, marks = graded = grade(text, status=status, points=points)
+def test_unsettled_points_give_no_grade_and_keep_the_earlier_comment(grade):
+    earlier = "Auswertung: a<b (automatisch erstellt)"
+    text = as_csv(ROWS[0] | {"grade": "3,00", "comment": earlier}, ROWS[1], ROWS[2] | {"grade": "5,00"})
+    graded = grade(text, points=None)
     assert column(graded) == ["", "16,80", "5,00"]
-    assert column(graded, GERMAN["comment"]) == ["- bitte melden", OURS, ""]
-    assert worksheet.changes(marks)[0].endswith("Moodle keeps what it has: Erika Mustermann (3,00)")
+    assert list(map(exported, column(graded, GERMAN["comment"]))) == [earlier, OURS, ""]
+    (change,) = graded[1].changes()
+    assert change.endswith("Moodle keeps what it has: Erika Mustermann (3,00)")
 
 
-def test_regrading_replaces_our_comment_keeps_the_lecturers_and_reports_the_change(grade):
-    first, marks = grade(as_csv(ROWS[0] | {"comment": "Schön!"}, *ROWS[1:]))
-    worksheet, marks = graded = grade(first.filled(marks), points=20, comment="Neu.")
-    assert column(graded, GERMAN["comment"])[0] == "Schön! Auswertung: Neu. (automatisch erstellt)"
-    (change,) = worksheet.changes(marks)
+@pytest.mark.parametrize("in_moodle", [OURS, f"<p>{OURS}</p>"])
+def test_regrading_replaces_our_comment_and_reports_the_change(grade, in_moodle):
+    text = as_csv(ROWS[0] | {"grade": "18,00", "comment": exported(in_moodle)}, *ROWS[1:])
+    graded = grade(text, points=20, comment="Neu.")
+    assert column(graded, GERMAN["comment"])[0] == "Auswertung: Neu. (automatisch erstellt)"
+    (change,) = graded[1].changes()
     assert change.endswith(": Erika Mustermann (18,00 -> 24,00)")
 
 
-def test_comments_and_names_stay_text(grade):
-    graded = grade(as_csv(row(11, "=Erika Mustermann")), STUDENTS[:1], comment="<b>a</b>\n& b")
+@pytest.mark.parametrize("whose", [0, 2])
+@pytest.mark.parametrize(
+    "in_moodle",
+    [
+        "<p>Bei outputs&lt;threshold fehlt ein Fall</p>",
+        'Siehe <a href="https://uni.example/roc">hier</a>',
+        '<p><img src="skizze.png"></p>',
+        f"<p>{OURS} Schön!</p>",
+        f'<p>{OURS}</p><p><img src="skizze.png"></p>',
+        "<p>Auswertung: fehlt</p>",
+    ],
+)
+def test_no_upload_touches_a_comment_that_was_written_in_moodle(grade, in_moodle, whose):
+    rows = list(ROWS)
+    rows[whose] = rows[whose] | {"comment": exported(in_moodle)}
+    text = as_csv(*rows).replace(",   \r\n", ',"   "\r\n')  # Moodle quotes blanks
+    files = grade(text)[1].files()
+    grades, comments = records(files[GRADES_FILE]), records(files[COMMENTS_FILE])
+    assert [cells["Bewertung"] for cells in grades] == ["18,00", "16,80", ""]
+    assert GERMAN["comment"] not in grades[0]
+    # With their grades, since Moodle skips in the second file whatever the first has changed.
+    others = [("Teilnehmer/in11", "18,00", OURS), ("Teilnehmer/in12", "16,80", OURS)][whose == 0 :]
+    assert [(cells["ID"], cells["Bewertung"], cells[GERMAN["comment"]]) for cells in comments] == others
+
+
+@pytest.mark.parametrize(("comment", "named"), [("Gut.", 0), ("Neu.", 1)])
+def test_an_outdated_automatic_comment_within_the_lecturers_is_named(grade, comment, named):
+    text = as_csv(ROWS[0] | {"comment": f"Schön! {OURS}"}, ROWS[1] | {"comment": OURS})
+    _, filling = grade(text, comment=comment)
+    assert list(filling.files()) == [GRADES_FILE]
+    assert [line.rpartition(": ")[2] for line in filling.changes()] == ["Erika Mustermann"] * named
+
+
+@pytest.mark.parametrize("said", ["<b>a</b> & b", "x <= -1; =SUMME(A1);-@", 'print("a\\") &amp; \\'])
+def test_a_markers_comment_reaches_the_student_as_typed(grade, said):
+    cell = column(grade(CLEAN, comment=said), GERMAN["comment"])[0]
+    assert exported(cell) == f"Auswertung: {said} (automatisch erstellt)"
+    assert not re.search(r';[ "]*[-+=@]|\\', cell)
+
+
+def test_other_cells_stay_text_and_break_no_import(grade):
+    graded = grade(as_csv(row(11, "=Erika Mustermann", email='a\\" b\\')), STUDENTS[:1])
     assert column(graded, GERMAN["name"]) == ["'=Erika Mustermann"]
-    assert "&lt;b&gt;a&lt;/b&gt; &amp; b" in column(graded, GERMAN["comment"])[0]
+    assert column(graded, GERMAN["email"]) == ['a\\ " b\\ ']
 
 
 def test_a_locked_row_is_left_alone(grade):
@@ -280,13 +328,13 @@ def test_the_date_of_the_last_grading_is_one_that_moodle_can_parse(grade, date):
 def test_an_unclear_date_is_kept_and_named(grade):
     graded = grade(as_csv(ROWS[0] | {"graded_at": "01/12/2026 10:15"}, *ROWS[1:]))
     assert column(graded, GERMAN["graded_at"])[0] == "01/12/2026 10:15"
-    assert graded[0].warnings[0].endswith('"Allow updating records": Erika Mustermann')
+    assert graded[0].warnings[0].endswith('zulassen": Erika Mustermann')
 
 
 @pytest.mark.parametrize(("old", "named"), [("", True), ("5,00", True), ("0,00", False)])
 def test_a_zero_that_moodle_may_skip_is_named(grade, old, named):
-    worksheet, marks = grade(as_csv(ROWS[0] | {"grade": old}, *ROWS[1:]), points=0)
-    assert any(line.endswith("by hand: Erika Mustermann") for line in worksheet.changes(marks)) == named
+    _, filling = grade(as_csv(ROWS[0] | {"grade": old}, *ROWS[1:]), points=0)
+    assert any(line.endswith("by hand: Erika Mustermann") for line in filling.changes()) == named
 
 
 def test_the_worksheet_tells_members_times_and_extensions(grade):

@@ -277,3 +277,17 @@ def test_nbgraders_folder_gives_one_assignment_and_its_time(source, zone):
     with collect(made, "blatt1") as download:
         assert download.absent == (Participant("ben"),)
         assert download.submissions[0].handed_in.astimezone() == datetime(2026, 12, 1, 9, 15, 7, tzinfo=UTC)
+
+
+def test_studips_download_in_parts_is_one_download(source):
+    entries = {"teil1.zip": b""}
+    for part, names in {"teil1": ["Anna", "Ben"], "teil2/Blatt 1": ["Cem", "Anna"]}.items():
+        listing = STUDIP_HEADER
+        for number, name in enumerate(names):
+            listing += f"{number}.ipynb;9;{name};Alt;0;01.12.2026 10:15;{number}.ipynb\n"
+            entries[f"{part}/{number}.ipynb"] = name.encode()
+        entries[f"{part}/archive_filelist.csv"] = listing.encode()
+    with collect(source(entries), "blatt1") as download:
+        found = {s.student: [file.data for file in download.files(s)] for s in download.submissions}
+        assert found == {"Anna Alt": [b"Anna", b"Anna"], "Ben Alt": [b"Ben"], "Cem Alt": [b"Cem"]}
+        assert [s.student for s in download.submissions if s.doubts] == ["Anna Alt"]
