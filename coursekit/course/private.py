@@ -1,0 +1,50 @@
+"""Keeps exams and personal data away from the places that reach students or git."""
+
+import subprocess
+from pathlib import Path
+
+from coursekit.course.folder import Course
+from coursekit.errors import CourseError
+
+# Jupyter Book copies `_static` to the site, and nbgrader hands out `release`.
+PUBLISHED = ("_build", "_static", "chapters", "exercises", "solutions", "release")
+
+
+def require_private(course: Course, out: Path) -> None:
+    """Refuse an `--out` from where the file could reach the site or a git repository."""
+    path = out.resolve()
+    for folder in _published_folders(course):
+        if _lies_in(path, folder):
+            raise CourseError(
+                f"--out {out}: what lies in {course.shown(folder)} can reach students; "
+                "choose another place, such as the folder results"
+            )
+    if repository := _repository_that_takes(path):
+        raise CourseError(
+            f"--out {out}: git would take it into the repository {repository}; "
+            "choose a place outside of it, or one that its .gitignore names"
+        )
+
+
+def _published_folders(course: Course) -> list[Path]:
+    """Return the folders that the site and its ZIP are made from, and the site's own."""
+    packages = [Path(__file__).parents[2] / name for name in ("evalkit", "coursekit")]
+    sheets = [course.folder(sheet) for sheet in course.sheets]
+    return [*(course.root / name for name in PUBLISHED), course.site, *sheets, *packages]
+
+
+def _lies_in(path: Path, folder: Path) -> bool:
+    """Letter case is ignored, as on macOS and Windows."""
+    return Path(str(path).casefold()).is_relative_to(str(folder.resolve()).casefold())
+
+
+def _repository_that_takes(path: Path) -> Path | None:
+    """Return the repository in which `git add .` would stage a file at that path."""
+    repository = next((folder for folder in path.parents if (folder / ".git").exists()), None)
+    if not repository:
+        return None
+    try:
+        asked = subprocess.run(["git", "check-ignore", "--quiet", path], cwd=repository, capture_output=True)
+    except FileNotFoundError:  # git is not installed
+        return None
+    return repository if asked.returncode else None
