@@ -14,6 +14,7 @@ REPLY_SIZE = 64 * MEGABYTE
 PRINTED_CHARACTERS = 65_536  # per call; the rest is dropped
 THREADS = 64
 OPEN_FILES = 64
+SYSTEM_LIMITS_MEMORY = sys.platform == "linux"  # macOS does not, so the judge measures it there
 WAITING_FACTOR = 6  # a task may sleep this many times as long as it may compute
 
 
@@ -23,7 +24,7 @@ def lower(limit: int, value: int) -> None:
 
 
 def limit_memory() -> None:
-    if sys.platform == "linux":  # macOS does not enforce this limit
+    if SYSTEM_LIMITS_MEMORY:
         pages = int(Path("/proc/self/statm").read_bytes().split()[0])
         lower(resource.RLIMIT_AS, pages * resource.getpagesize() + MEMORY)
 

@@ -1,4 +1,4 @@
-"""Confinement of one process: Landlock for files, seccomp for everything else. Neither needs privileges."""
+"""Confinement of one process on Linux: Landlock for files, seccomp for the rest. Neither needs privileges."""
 
 import ctypes
 import errno
@@ -6,15 +6,14 @@ import fcntl
 import os
 import re
 import signal
-import sys
-import sysconfig
 import termios
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
 from coursekit.grader.sandbox import quotas
-from coursekit.grader.sandbox.guest.absent import EVALKIT, OPEN_MODULES
+from coursekit.grader.sandbox.guest.absent import EVALKIT
+from coursekit.grader.sandbox.guest.readable import PACKAGE_FOLDERS, python_folders, readable
 
 # Whatever is not listed fails with EPERM: sockets, new processes, signals, ptrace, chmod, System V IPC ...
 SYSCALLS = """
@@ -31,11 +30,13 @@ CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG = 1
 SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
 SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo", "/dev/urandom")
-PACKAGE_FOLDERS = ("site-packages", "dist-packages")
 
 
-class Confinement:
+class LinuxGuards:
     """Prepared once, and applied after each fork."""
+
+    NAME = "Landlock"
+    ADVICE = "install below Linux's own home folder"
 
     def __init__(
         self, scratch: Path, files: Path, absent: Collection[str], private: Collection[Path]
@@ -45,13 +46,13 @@ class Confinement:
 
         ctypes.set_errno(0)  # the landlock package takes any earlier errno for its own
         self.files = Ruleset()
-        self.readable, self.listable = (
-            [files, *_readable(absent, private)],
-            [files, *_python_folders(), EVALKIT],
-        )
-        _hold_open_on_9p([*self.readable, *self.listable, scratch])
-        self.files.allow(*self.readable, rules=Access.READ_FILE)
-        self.files.allow(*self.listable, rules=Access.READ_DIR)
+        allowed, listable = [files], [files, *python_folders(), EVALKIT]
+        for root, hidden in readable((*SYSTEM_LIBRARIES, *SYSTEM_FILES), absent, private).items():
+            allowed += _without(root, hidden)
+        self.needed = [*listable, *filter(Path.is_file, allowed)]
+        _hold_open_on_9p([*allowed, *listable, scratch])
+        self.files.allow(*allowed, rules=Access.READ_FILE)
+        self.files.allow(*listable, rules=Access.READ_DIR)
         use = self.files.restrict_rules & (Access.READ_FILE | Access.WRITE_FILE | Access.TRUNCATE)
         self.files.allow(os.devnull, rules=use)
         use |= self.files.restrict_rules & (Access.MAKE_DIR | Access.REMOVE_DIR | Access.REFER)
@@ -65,15 +66,6 @@ class Confinement:
         self.files.apply()
         self.syscalls.load()
 
-    def wrongly_refused(self) -> Path | None:
-        """For after `apply`. Students would be charged for a library that they cannot import."""
-        for path in [*self.listable, *filter(Path.is_file, self.readable)]:
-            try:
-                os.close(os.open(path, os.O_RDONLY))
-            except PermissionError:
-                return path
-        return None
-
 
 def _hold_open_on_9p(paths: list[Path]) -> None:
     """A rule sticks to an inode, and 9p (WSL 2's /mnt/c) makes a new one whenever a path is not open."""
@@ -85,24 +77,6 @@ def _hold_open_on_9p(paths: list[Path]) -> None:
         descriptor = os.open(path, os.O_PATH)
         fcntl.fcntl(descriptor, fcntl.F_DUPFD, quotas.OPEN_FILES)  # the low numbers are the student's
         os.close(descriptor)
-
-
-def _python_folders() -> list[Path]:
-    packages = [entry for entry in sys.path if Path(entry).name in PACKAGE_FOLDERS]
-    folders = [sysconfig.get_path("stdlib"), *packages]
-    return [Path(folder).resolve() for folder in folders if Path(folder).is_dir()]
-
-
-def _readable(absent: Collection[str], private: Collection[Path]) -> Iterator[Path]:
-    """Python, its packages and shared libraries, less the absent ones and the lecturer's folders."""
-    python = _python_folders()
-    # The installed coursekit holds the solutions.
-    hidden = {folder / name for folder in python for name in (*absent, "coursekit", *PACKAGE_FOLDERS)}
-    system = {Path(folder).resolve() for folder in (*SYSTEM_LIBRARIES, Path(sys.base_prefix, "lib"))}
-    hidden |= {other for folder in system for other in folder.glob("python*")}
-    for root in [*python, *system, *map(Path, SYSTEM_FILES)]:
-        yield from _without(root, {path for path in (*hidden, *private) if root in path.parents})
-    yield from [EVALKIT / "data", *OPEN_MODULES.values()] if "evalkit" in absent else [EVALKIT]
 
 
 def _without(root: Path, hidden: set[Path]) -> Iterator[Path]:

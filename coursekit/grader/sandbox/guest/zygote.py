@@ -22,6 +22,7 @@ from coursekit.grader.sandbox import quotas, scratch
 from coursekit.grader.sandbox.guest import absent, chance
 from coursekit.grader.sandbox.guest.lending import lend
 from coursekit.grader.sandbox.guest.printed import Printed
+from coursekit.grader.sandbox.guest.proof import Confinement, NoConfinementError, prove
 from coursekit.grader.sandbox.guest.shell import open_shell, preload
 
 READY = b"ready"
@@ -33,7 +34,7 @@ Guest = tuple[Callable[..., None], list[int]]  # what a fork runs, and with whic
 class Prepared:
     home: Path
     names: dict[str, Any]
-    confinement: Any
+    confinement: Confinement | None
     copied: Collection[Path]  # of the sheet's files
 
 
@@ -69,16 +70,7 @@ def _prepare(
     confined: bool,
     follows_nbgrader: bool,
 ) -> Prepared:
-    confinement = None
-    if confined:
-        try:
-            from coursekit.grader.sandbox.guest.confine import Confinement
-
-            hidden = [*map(Path, private)]
-            confinement = Confinement(home / "scratch", home / "files", libraries, hidden)
-            _try_out(confinement)
-        except Exception as error:
-            raise NoConfinementError(error) from error
+    confinement = _proven_confinement(home, libraries, [*map(Path, private)]) if confined else None
     chance.install(with_clock=not follows_nbgrader)
     sys.stdout, sys.stderr = Printed(), Printed()
     # A module, since dataclasses and doctest look a notebook's names up in `__main__`.
@@ -93,30 +85,29 @@ def _prepare(
     return Prepared(home, vars(notebook), confinement, scratch.worth_copying(home / "files"))
 
 
-class NoConfinementError(Exception):
-    pass
+def _proven_confinement(home: Path, libraries: list[str], private: list[Path]) -> Confinement:
+    """Return this system's confinement, tried on a guest that is started just as a student's process is."""
+    folder = home / "scratch"
+    try:
+        confinement = _kind_of_confinement()(folder, home / "files", libraries, private)
+
+        def start(run: Callable[[int], None], descriptor: int) -> int:
+            return _fork((lambda _, own: run(own), [descriptor]), folder, {}, confinement)
+
+        prove(confinement, start, home, private)
+    except Exception as error:
+        raise NoConfinementError(error) from error
+    return confinement
 
 
-def _try_out(confinement: Any) -> None:
-    reader, writer = os.pipe()
-    if not (pid := os.fork()):
-        try:
-            confinement.apply()
-            os.write(writer, os.fsencode(confinement.wrongly_refused() or ""))
-            os.scandir("/").close()
-        except PermissionError as error:
-            os._exit(error.filename != "/")
-        finally:
-            os._exit(1)
-    os.close(writer)
-    with os.fdopen(reader, "rb") as pipe:
-        refused = os.fsdecode(pipe.read())
-    if os.waitpid(pid, 0)[1]:
-        raise OSError("the kernel does not apply Landlock and seccomp rules")
-    if refused:
-        raise OSError(
-            f"Landlock fails on the file system of {refused}; install below Linux's own home folder"
-        )
+def _kind_of_confinement() -> Callable[[Path, Path, list[str], list[Path]], Confinement]:
+    if sys.platform == "darwin":
+        from coursekit.grader.sandbox.guest.seatbelt import Seatbelt
+
+        return Seatbelt
+    from coursekit.grader.sandbox.guest.confine import LinuxGuards
+
+    return LinuxGuards
 
 
 def _run(prepared: Prepared, lease: int, guests: list[Guest]) -> None:
@@ -139,7 +130,7 @@ def _run(prepared: Prepared, lease: int, guests: list[Guest]) -> None:
     scratch.empty(folder)
 
 
-def _fork(guest: Guest, folder: Path, names: dict[str, Any], confinement: Any) -> int:
+def _fork(guest: Guest, folder: Path, names: dict[str, Any], confinement: Confinement | None) -> int:
     if pid := os.fork():
         return pid
     try:

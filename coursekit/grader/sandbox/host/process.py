@@ -120,12 +120,21 @@ class Process:
             if asleep:
                 budget.waited += TICK
         self.cpu, self.checked = cpu, time.monotonic()
-        if threads > quotas.THREADS or scratch.is_full(self.scratch):
+        if threads > quotas.THREADS or scratch.is_full(self.scratch) or self._takes_too_much_memory():
             raise self._halt("resources")
         if any(budget.cpu_used > budget.cpu for budget in budgets):
             raise self._halt("timeout")
         if any(budget.waited > budget.waiting for budget in budgets):
             raise self._halt("waiting")
+
+    def _takes_too_much_memory(self) -> bool:
+        if quotas.SYSTEM_LIMITS_MEMORY:
+            return False
+        try:
+            own, shared = (psutil.Process(pid).memory_info().rss for pid in (self.pids[0], self.zygote))
+        except psutil.Error:
+            return False
+        return bool(own - shared > quotas.MEMORY)
 
     def _sleeps(self, statuses: list[str], cpu: float) -> bool:
         if all(status in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED) for status in statuses):

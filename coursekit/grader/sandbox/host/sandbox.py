@@ -17,7 +17,16 @@ from coursekit.files import copy_files
 PACKAGE_ROOT = Path(__file__).resolve().parents[4]
 # Needed to load libraries on some machines. Nothing else of the lecturer's environment is passed on.
 MACHINE_VARIABLES = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
-NUMERIC_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
+NUMERIC_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",  # NumPy on macOS
+    "MPLBACKEND": "Agg",
+}
+NEEDS = {
+    "linux": "It takes Linux 5.13 or newer with Landlock, and libseccomp. ",
+    "darwin": "It takes the sandbox of macOS, which does not start within another one. ",
+}
 START = (
     "import sys; sys.path[:] = sys.argv[2:]; from coursekit.grader.sandbox.guest.zygote import main; main()"
 )
@@ -37,9 +46,9 @@ class Sandbox:
     def __init__(
         self, preload: Preload, files: Mapping[str, Path], private: Iterable[Path], confined: bool
     ) -> None:
-        """Students' code may read `files`, but nothing in the `private` folders."""
-        if confined and sys.platform != "linux":
-            raise _refusal("that needs Linux")
+        """Students' code may read `files`, but no `private` file or folder. That is proven before it runs."""
+        if confined and sys.platform not in NEEDS:
+            raise _refusal("that needs Linux or macOS")
         self.files = files
         hidden = [str(path.resolve()) for path in private]
         self.settings = asdict(preload) | {"private": hidden, "confined": confined}
@@ -104,6 +113,7 @@ class Sandbox:
 
 def _refusal(cause: str) -> CourseError:
     return CourseError(
-        f"students' code cannot be confined here ({cause}). It takes Linux 5.13 or newer with Landlock, and "
-        "libseccomp. --no-sandbox grades with the time limits alone, and runs their code with your rights"
+        f"students' code cannot be confined here ({cause}). "
+        f"{NEEDS.get(sys.platform, '')}"
+        "--no-sandbox grades with the time limits alone, and runs their code with your rights"
     )
