@@ -5,19 +5,14 @@ from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
-from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
+from coursekit.exports.comments import comment_html
 from coursekit.records.standing import points_text
 
 
 def german_number(points: float | None) -> str:
     return points_text(points and round(points, 2)).replace(".", ",")
-
-
-def markdown(text: str) -> Markup:
-    """A marker's comment. HTML in it stays text, and it loads no picture."""
-    return Markup(MarkdownIt("js-default", {"breaks": True}).disable("image").render(text))
 
 
 def inline_code(text: str) -> Markup:
@@ -35,6 +30,6 @@ def template(name: str) -> Template:
         auto_reload=False,
     )
     environment.filters.update(
-        german=german_number, points=points_text, inline_code=inline_code, markdown=markdown
+        german=german_number, points=points_text, inline_code=inline_code, comment=comment_html
     )
     return environment.get_template(name)

@@ -105,10 +105,11 @@ def _points_left(task: Task, mistake: str) -> float | None:
 
 
 def distribution(points: Sequence[float], max_points: float) -> list[tuple[str, int]]:
-    width = math.ceil((max_points + 1) / MAX_BARS)
-    last = int(max_points // width)
-    counts = Counter(min(max(int(value // width), 0), last) for value in points)
-    return [(str(bar * width), counts[bar]) for bar in range(last + 1)]
+    """Return the histogram's bars as (lowest points, students). A bonus takes it beyond the maximum."""
+    highest = max([max_points, *points])
+    width = math.ceil((int(highest) + 1) / MAX_BARS)
+    counts = Counter(max(int(value // width), 0) for value in points)
+    return [(str(bar * width), counts[bar]) for bar in range(int(highest // width) + 1)]
 
 
 def report_page(
@@ -130,6 +131,7 @@ def report_page(
         median=statistics.median(points) if points else None,
         bars=distribution(points, max_points),
         max_points=max_points,
+        has_more=any(reached > max_points for reached in points),
         tasks=summarise_tasks(grades, sheet),
         feedback=lambda grade: f"feedback/{quote(safe_name(grade.student))}.html",
     )
