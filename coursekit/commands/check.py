@@ -1,7 +1,7 @@
 """`course check`: proves that a sheet's tests are fair both ways, with the grader that students will meet."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from textwrap import indent
 
 from coursekit.course.folder import Course
@@ -125,7 +125,7 @@ def _where_tests_run(grader: Grader) -> Iterator[str]:
 
 
 def _examine(prepared: PreparedSheet, cells: Sequence[Cell], task: Task, sandbox: Sandbox) -> Examined:
-    examination = Examination(prepared, sandbox, cells)
+    examination = Examination(prepared, sandbox, cells, may_repair=False)  # it must be known by its behaviour
     [result] = examination.results([task])
     explanation = examination.judged[task].explanation
     return Examined(result, explanation.candidates if explanation else frozenset())
@@ -183,10 +183,9 @@ def _known_answers(course: Course, grader: Grader, findings: Findings) -> None:
 
 def _outcomes(grader: Grader, trials: Sequence[Trial]) -> Iterator[tuple[Trial, Examined | Crash]]:
     notebooks = [_cells_with(grader.prepared.sheet, trial) for trial in trials]
-    prepared = replace(grader.prepared, corrects_known=False)
 
     def examine(number: int, sandbox: Sandbox) -> Examined:
-        return _examine(prepared, notebooks[number], trials[number].task, sandbox)
+        return _examine(grader.prepared, notebooks[number], trials[number].task, sandbox)
 
     for number, outcome in grader.run(examine, range(len(trials))):
         yield trials[number], outcome
@@ -228,8 +227,6 @@ def _problem_with_wrong(trial: Trial, result: TaskResult, fitting: frozenset[str
         return "fails on no probe, so the feedback has no example; add one"
     if others := sorted(fitting - {name}):
         return f"behaves like `{others[0]}`; add a probe that tells them apart, or give them one name"
-    if name == "constant" and any(mistake.corrected for mistake in result.mistakes):
-        return ""  # a repair tells the student more
     if name not in (mistake.name for mistake in result.mistakes):
         return "is not recognised; an answer that fails alike on every input cannot be"
     return ""

@@ -17,6 +17,7 @@ SENTENCES = {
     "redefined": "right at first, but `{0}` is redefined later",
     "misspelt": "`{0}` holds no answer, but `{1}` is defined",
     "shared-name": "its cells cannot be told from those of another task",
+    "shared-helper": "may fail through a helper whose mistake has already cost points in {0}",
     "test-overpays": "its test gives more points than the task has",
     # Where the sandbox speaks against the run that stands in for stock nbgrader's
     "nbgrader-differs": "stock nbgrader, which runs notebook and tests in one go, would give {0} points",

@@ -31,6 +31,7 @@ class Answer:
     right_functions: Collection[str] = ()  # of the earlier tasks that passed
     loan: Loan = field(default_factory=Loan)
     edited: str = ""  # a repaired version of its functions, which runs after the statements
+    may_repair: bool = True  # whether small edits are tried on it, which takes most of the time
 
     @cached_property
     def behind(self) -> list[Statement]:

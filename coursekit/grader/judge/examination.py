@@ -31,9 +31,10 @@ class Examination:
         sandbox: Sandbox,
         cells: Sequence[Cell],
         files: Mapping[str, bytes] | None = None,
+        may_repair: bool = True,
     ) -> None:
         """`files` lie beside the notebook; by default the lecturer's copies of those that students edit."""
-        self.prepared, self.sheet = prepared, prepared.sheet
+        self.prepared, self.sheet, self.may_repair = prepared, prepared.sheet, may_repair
         self.notebook = Notebook(self.sheet, cells)
         files = self.sheet.side_files.model if files is None else files
         self.workspace = Workspace(sandbox, prepared.limits, files)
@@ -131,7 +132,8 @@ class Examination:
         passed = (other for other, evidence in self.judged.items() if evidence.passed)
         right_functions = {name for other in passed for name in other.own_names} - task.own_names
         statements = orders.tidied(notebook, task)
-        return Answer(self.prepared, self.workspace, notebook, task, statements, right_functions)
+        answer = Answer(self.prepared, self.workspace, notebook, task, statements, right_functions)
+        return replace(answer, may_repair=self.may_repair)
 
     def _as_saved(self, answer: Answer) -> Attempt | None:
         statements = orders.as_saved(answer.notebook, answer.task)

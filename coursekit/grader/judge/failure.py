@@ -7,7 +7,7 @@ from coursekit.grader.doubts import doubt
 from coursekit.grader.judge.attempt import Attempt
 from coursekit.grader.judge.decide import PROPOSED_SHARE
 from coursekit.grader.judge.evidence import Evidence, explained_by
-from coursekit.grader.judge.follow_on import Judged, blamed
+from coursekit.grader.judge.follow_on import Judged, blamed, charged_once
 from coursekit.grader.judge.functions import look_into_function
 from coursekit.grader.judge.results import Example
 from coursekit.grader.judge.values import inherited_from, look_into_value
@@ -22,7 +22,8 @@ def look_into(own: Attempt, lent: Sequence[Attempt], judged: Judged) -> Evidence
         return Evidence(only_follows=True, follows_from=earlier)
     attempt, evidence = _best_explained(own, lent) if lent else (own, _evidence_from(own))
     fails_alike = (attempt.test.error, attempt.test.fault) == (own.test.error, own.test.fault)
-    return replace(evidence, follows_from=() if fails_alike else blamed(attempt.answer, judged))
+    evidence = replace(evidence, follows_from=() if fails_alike else blamed(attempt.answer, judged))
+    return charged_once(evidence, attempt.answer, judged)
 
 
 def _best_explained(own: Attempt, lent: Sequence[Attempt]) -> tuple[Attempt, Evidence]:
@@ -32,17 +33,19 @@ def _best_explained(own: Attempt, lent: Sequence[Attempt]) -> tuple[Attempt, Evi
     """
     best, evidence = lent[0], _evidence_from(lent[0])
     in_own_form = [each for each in lent if each.answer.loan.in_students_form and evidence.breaks_off]
-    for other in [*in_own_form, own]:
+    # Without loans, a repair would only undo the earlier task's mistake.
+    unlent = replace(own, answer=replace(own.answer, may_repair=False))
+    for other in [*in_own_form, unlent]:
         share = evidence.explanation.share if evidence.explanation else PROPOSED_SHARE
         if share >= SLIP or evidence.calls_library:
             break
-        found = _evidence_from(other, may_repair=other is not own)
+        found = _evidence_from(other)
         if found.explanation and found.explanation.share > share:
             best, evidence = other, found
     return best, evidence
 
 
-def _evidence_from(attempt: Attempt, may_repair: bool = True) -> Evidence:
+def _evidence_from(attempt: Attempt) -> Evidence:
     answer, test = attempt.answer, attempt.test
     task, model = answer.task, answer.prepared.model
     facts = Evidence(score=test.score, fault=_fault_of(attempt), cpu_seconds=test.cpu_seconds)
@@ -51,9 +54,9 @@ def _evidence_from(attempt: Attempt, may_repair: bool = True) -> Evidence:
     if facts.fault and facts.fault.kind in ("undefined", "not-code"):
         return _with_right_name(attempt, facts)
     if task.name in model.catalogues:
-        evidence = look_into_function(attempt, facts, may_repair)
+        evidence = look_into_function(attempt, facts)
     elif task.name in model.ways:
-        evidence = look_into_value(attempt, facts, may_repair)
+        evidence = look_into_value(attempt, facts)
     else:
         is_public = test.failed_at in task.visible_test and not facts.fault
         evidence = replace(facts, example=Example(test.failed_at) if is_public else None)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from coursekit.grader.doubts import doubt
 from coursekit.grader.judge.attempt import Answer
 from coursekit.grader.judge.evidence import Evidence
 from coursekit.grader.judge.orders import tidied
@@ -43,6 +44,35 @@ def blamed(answer: Answer, judged: Judged) -> tuple[str, ...]:
     failed = [task for task in judged if task.own_names & answer.loan.functions and not judged[task].passed]
     roots = [task for task in failed if not judged[task].only_follows]
     return tuple(task.name for task in roots or failed)
+
+
+def charged_once(evidence: Evidence, answer: Answer, judged: Judged) -> Evidence:
+    """Return the evidence so that a mistake in a helper that two tasks share does not cost twice.
+
+    It is a follow-on error if the same corrections of the helper mend both tasks. If the two only have
+    a mistake in common, the lecturer is asked.
+    """
+    if not evidence.explanation or evidence.worthless:
+        return evidence
+    ours = evidence.explanation.mistakes
+    for task, earlier in judged.items():
+        if not (earlier.explanation and (helpers := _shared_helpers(answer, task))):
+            continue
+        theirs = earlier.explanation.mistakes
+        mended = {(each.line, each.corrected) for each in theirs if each.line and each.line in helpers}
+        in_helpers = [(each.line, each.corrected) in mended for each in ours]
+        if ours and all(in_helpers):
+            return Evidence(only_follows=True, follows_from=(task.name,))
+        unplaced = {each.name for each in ours if not each.line or each.line in helpers}
+        if any(in_helpers) or unplaced & {each.name for each in theirs}:
+            return replace(evidence, doubts=(*evidence.doubts, doubt("shared-helper", task.name)))
+    return evidence
+
+
+def _shared_helpers(answer: Answer, earlier: Task) -> str:
+    """Return the text of the student's own helpers that both the answer and the earlier task call."""
+    used_there = needed_for(earlier.own_names, answer.notebook.statements) - answer.prepared.sheet.functions
+    return "\n".join(s.text for s in answer.behind if s.kind == "definition" and s.binds & used_there)
 
 
 def _gives_results(evidence: Evidence) -> bool:

@@ -14,6 +14,7 @@ from coursekit.grader.judge.results import Example, Mistake
 from coursekit.grader.judge.signature import function_signature, tells_enough
 from coursekit.grader.sandbox.faults import HANGS, library_fault
 from coursekit.grader.sandbox.host.reports import Stopped
+from coursekit.sheets.code.statements import Statement
 from coursekit.sheets.model.catalogue import Catalogue
 from coursekit.sheets.model.inputs import Arguments, is_small, shrunk_to_edges
 from evalkit.selfcheck.naming import evident_mistake
@@ -29,14 +30,14 @@ class Observed:
     leftover: Mistake | None = None  # if it keeps something between calls; then `seen` is of first calls
 
 
-def look_into_function(attempt: Attempt, facts: Evidence, may_repair: bool) -> Evidence:
+def look_into_function(attempt: Attempt, facts: Evidence) -> Evidence:
     """Return `facts` with an explanation if there is one, and with what the feedback and the lecturer see."""
     catalogue = attempt.answer.prepared.model.catalogues[attempt.answer.task.name]
     observed = _observe(attempt, catalogue)
     if observed.library:
         return replace(facts, fault=library_fault(observed.library, None))
     seen = observed.seen
-    evidence = _with_explanation(facts, attempt, catalogue, observed, may_repair)
+    evidence = _with_explanation(facts, attempt, catalogue, observed)
     shown = _first_example(catalogue, seen)
     if not shown and any(behaviour is not MISSING for behaviour in seen):
         shown = _example_beyond_the_probes(attempt, catalogue, with_edges=bool(evidence.only_on_edge))
@@ -79,7 +80,7 @@ def _observe(attempt: Attempt, catalogue: Catalogue) -> Observed:
 
 
 def _with_explanation(
-    facts: Evidence, attempt: Attempt, catalogue: Catalogue, observed: Observed, may_repair: bool
+    facts: Evidence, attempt: Attempt, catalogue: Catalogue, observed: Observed
 ) -> Evidence:
     answer, answers, seen = attempt.answer, catalogue.answers, observed.seen
     definitions = own_definitions(answer)
@@ -98,11 +99,11 @@ def _with_explanation(
 
     search = RepairSearch(answer, catalogue, seen)
     if known := _known(attempt, catalogue, observed):
-        return replace(facts, known=search.shown_in(known) if may_repair else known)
+        return replace(facts, known=search.shown_in(known))
     if set(catalogue.failing(seen)) <= catalogue.edges and is_right(answer, catalogue, but_for_edges=True):
         edge = explained_by(answers, ["edge-case"])
-        return replace(facts, only_on_edge=search.shown_in(edge) if may_repair else edge)
-    if may_repair and (repaired := search.repair()):
+        return replace(facts, only_on_edge=search.shown_in(edge))
+    if repaired := search.repair():
         return replace(facts, repaired=repaired)
     if idle in ("constant", "returns-input") and not worthless.has_loop(definitions):
         return replace(facts, worthless=explained_by(answers, [idle]))
@@ -111,14 +112,23 @@ def _with_explanation(
 
 def _known(attempt: Attempt, catalogue: Catalogue, observed: Observed) -> Explanation | None:
     known = known_mistakes(catalogue, observed.seen)
-    # Broken properties and several edits say so little that a function which hardly computes may fit them.
-    is_loose = known and (catalogue.broken or len(known.mistakes) != 1)
-    if is_loose and worthless.ignores_most_arguments(own_definitions(attempt.answer), catalogue.name):
+    if known and _may_fit_by_chance(known, own_definitions(attempt.answer), catalogue):
         return None
     if not observed.leftover or (not known and catalogue.failing(observed.seen)):
         return known
     leftover = Explanation(catalogue.answers.mistake("leftover-state").credit, (observed.leftover,))
     return leftover + known if known else leftover
+
+
+def _may_fit_by_chance(known: Explanation, definitions: Sequence[Statement], catalogue: Catalogue) -> bool:
+    """Return whether the known mistakes may fit although the function hardly computes.
+
+    Several mistakes at once leave little of a task, and the first broken property hides all others.
+    """
+    if catalogue.broken and worthless.ignores_more_than(known.candidates, definitions, catalogue):
+        return True
+    is_loose = bool(catalogue.broken) or len(known.mistakes) != 1
+    return is_loose and worthless.ignores_most_arguments(definitions, catalogue)
 
 
 def _first_example(catalogue: Catalogue, seen: Sequence[Behaviour]) -> Example | None:

@@ -31,7 +31,6 @@ class PreparedSheet:
     setup_names: Mapping[str, Any]  # what that held after the setup
     inside: Mapping[Step, str]  # the tests that run in the student's process, and why
     preloaded: Sequence[str] = ()  # the cells of the setup that each process of the sandbox starts with
-    corrects_known: bool = True  # whether a known mistake gets its corrected line, which takes time
     # What the trial with the model solution has shown:
     in_place: Collection[Step] = ()  # tests of functions that are meant to change their arguments
     usual_doubts: Mapping[str, frozenset[Doubt]] = field(default_factory=dict)  # by task, where it passes

@@ -109,7 +109,7 @@ class RepairSearch:
 
     def shown_in(self, explanation: Explanation) -> Explanation:
         """Return the explanation with the line and its correction, if one edit mends its one mistake."""
-        if len(explanation.mistakes) != 1 or not (self._is_possible and self.answer.prepared.corrects_known):
+        if len(explanation.mistakes) != 1 or not self._is_possible:
             return explanation
         with suppress(Stopped):
             with self.answer.loaded() as session:
@@ -143,7 +143,8 @@ class RepairSearch:
 
     @property
     def _is_possible(self) -> bool:
-        return len(self.catalogue.regular) >= FEWEST_INPUTS and 0 < len(self.original.text) <= MAX_CHARACTERS
+        can_be_proven = len(self.catalogue.regular) >= FEWEST_INPUTS
+        return self.answer.may_repair and can_be_proven and 0 < len(self.original.text) <= MAX_CHARACTERS
 
     def _next_versions(self, session: Session, version: EditedText) -> list[EditedText]:
         """Return the version after each further edit, first those that Python's error suggests."""
@@ -231,9 +232,10 @@ class RepairSearch:
 
     def _with_known_mistakes(self, versions: Sequence[EditedText]) -> Explanation | None:
         """A slip that stops the function may hide known mistakes behind it."""
-        if any(self.seen[number].is_result for number in self.regular):
-            return None
         running = [v for v in versions if v.edits[0].is_slip and v.scores and v.scores[0] > RETURNS_NONE]
+        if any(self.seen[number].is_result for number in self.regular):
+            # It stops on some inputs only, so Python's error must point to the slip.
+            running = [version for version in running if version.follows_an_error]
         for version in sorted(running, key=lambda version: -sum(version.scores))[:2]:
             with replace(self.answer, edited=version.text).loaded() as session:
                 seen = Observer(session, self.catalogue.name, self.catalogue.broken).on_all(
@@ -260,7 +262,8 @@ class RepairSearch:
 
 def _only_avoids(fault: Fault, edit: Edit, text: str) -> bool:
     """Return whether the edit just steps around an error, which need not arise on the student's machine."""
-    may_differ = fault.detail in DIFFER_BY_VERSION
+    changes_numbers = all(text[start:end].isdigit() for start, end, _ in edit.replacements)
+    may_differ = fault.detail in DIFFER_BY_VERSION and not changes_numbers
     return fault.line in edit.lines_in(text) and (edit.removes_code or (may_differ and not edit.is_slip))
 
 

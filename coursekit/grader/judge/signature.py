@@ -23,6 +23,8 @@ def function_signature(catalogue: Catalogue, seen: Sequence[Behaviour]) -> Signa
 
 def tells_enough(catalogue: Catalogue, seen: Sequence[Behaviour]) -> bool:
     """Return whether the probes show the fault, and more than a crash, a hang or None."""
+    if catalogue.broken:
+        return False  # junk and a near miss can break the same property
     has_results = any(seen[number].is_result for number in catalogue.public if number not in catalogue.edges)
     return has_results and bool(catalogue.failing(seen, catalogue.public))
 

@@ -96,13 +96,13 @@ class ShownWay:
         return given | {"datasets", *sheet.personal_names(task)}
 
 
-def look_into_value(attempt: Attempt, facts: Evidence, may_repair: bool) -> Evidence:
+def look_into_value(attempt: Attempt, facts: Evidence) -> Evidence:
     """Return `facts` with an explanation if there is one, and with the value's signature."""
     way, answers = ShownWay(attempt), attempt.answer.task.answers
     if any(fault.may_be_ours for fault in attempt.loading_faults.values()) or attempt.test.fault:
         return facts
     if attempt.loading_faults:  # whatever the value is, it is not what the code was meant to give
-        return replace(facts, repaired=_repaired(attempt) if may_repair else None)
+        return replace(facts, repaired=_repaired(attempt) if attempt.answer.may_repair else None)
     ways = _ways_for(attempt)
     if way.value is None:
         last_variable = [number for number in attempt.numbers.values() if number in way.shown][-1:]

@@ -2,10 +2,10 @@
 
 import ast
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from coursekit.sheets.code.statements import Statement
+from coursekit.sheets.code.statements import Statement, split_cell
 from coursekit.sheets.edits.source import is_docstring
 from coursekit.sheets.model.catalogue import Catalogue
 from evalkit.selfcheck.observe import Behaviour, alike, canonical
@@ -50,13 +50,39 @@ def has_loop(definitions: Sequence[Statement]) -> bool:
     return any(isinstance(node, LOOPS) for node in _nodes(definitions))
 
 
-def ignores_most_arguments(definitions: Sequence[Statement], function: str) -> bool:
-    for statement in definitions:
+def ignores_most_arguments(definitions: Sequence[Statement], catalogue: Catalogue) -> bool:
+    """Return whether the function uses under half of its arguments for more than their size."""
+    unused = _unused_arguments(definitions, catalogue.name, size_is_a_use=False)
+    return len(unused) > len(catalogue.parameters) / 2
+
+
+def ignores_more_than(
+    mistakes: Collection[str], definitions: Sequence[Statement], catalogue: Catalogue
+) -> bool:
+    """Return whether the function ignores an argument that all forms of those known mistakes use."""
+    unexplained = _unused_arguments(definitions, catalogue.name)
+    for form in catalogue.forms:
+        if unexplained and form.name in mistakes:
+            unexplained -= _unused_arguments(split_cell(form.code), catalogue.name)
+    return bool(unexplained)
+
+
+def _unused_arguments(code: Sequence[Statement], function: str, size_is_a_use: bool = True) -> set[int]:
+    """Return the positions of the parameters that the function does not read, or only for a dead variable."""
+    for statement in code:
         if isinstance(statement.node, ast.FunctionDef) and statement.node.name == function:
-            parameters = {argument.arg for argument in statement.node.args.args}
-            read = {node.id for node in ast.walk(statement.node) if isinstance(node, ast.Name)}
-            return len(parameters - read) > len(parameters) / 2
-    return False
+            nodes = list(ast.walk(statement.node))
+            reads = {node for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+            names_read = {name.id for name in reads}
+            for node in nodes:
+                match node:
+                    case ast.Assign([ast.Name(variable)], value) if variable not in names_read:
+                        reads.difference_update(ast.walk(value))
+                    case ast.Call(ast.Name("len"), [value]) | ast.Attribute(value, "shape" | "size"):
+                        reads.difference_update([] if size_is_a_use else [value])
+            used = {name.id for name in reads}
+            return {at for at, parameter in enumerate(statement.node.args.args) if parameter.arg not in used}
+    return set()
 
 
 def holds_a_visible_result(definitions: Sequence[Statement], catalogue: Catalogue) -> bool:

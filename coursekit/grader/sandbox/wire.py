@@ -20,6 +20,7 @@ RETURNS_NONE = 0.1  # more than for an error, and less than for any result
 
 MAX_ITEMS = 5_000_000
 MAX_DEPTH = 50
+MAX_FIELDS = 100  # of a named tuple; a longer one passes as a plain tuple
 ARRAY_KINDS = "biufcSUMm"
 ATOMS = {type(None), bool, float, str, bytes}
 COLLECTIONS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
@@ -84,10 +85,12 @@ def encode(value: Any, depth: int = 0, tables: list[str] | None = None) -> Any:
     if isinstance(value, Decimal):
         return ["decimal", str(value)]
     if isinstance(value, range):
+        if value[MAX_ITEMS:]:
+            raise NotPlainError("range (zu lang)")
         return ["range", _items((value.start, value.stop, value.step), depth)]
     if isinstance(value, Mapping):
         return _encode_mapping(value, depth, tables)
-    if isinstance(value, tuple) and hasattr(value, "_fields"):
+    if isinstance(value, tuple) and hasattr(value, "_fields") and len(value) < MAX_FIELDS:
         return ["named", list(value._fields), _items(value, depth, tables)]
     for tag, base in COLLECTIONS.items():
         if isinstance(value, base):
@@ -156,7 +159,7 @@ def decode(tree: Any) -> Any:
             return Counter(decode(plain))
         case ["defaults", str(name), ["dict", *_] as plain]:
             return defaultdict(DEFAULTS[name], decode(plain))
-        case ["named", list(names), list(items)] if len(names) < 100:
+        case ["named", list(names), list(items)] if len(names) < MAX_FIELDS:
             return namedtuple("Ergebnis", names, rename=True)(*map(decode, items))
         case ["objects", list(shape), list(items)]:
             return np.fromiter(map(decode, items), object, len(items)).reshape(shape)

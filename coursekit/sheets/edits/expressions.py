@@ -111,6 +111,8 @@ def _of_arithmetic(source: Source, node: ast.BinOp) -> Iterator[Edit]:
     if isinstance(node.op, ast.Sub | ast.Div):
         symbol = OPERATORS[type(node.op)][0]
         yield source.replacing(node, f"{source.operand(right)} {symbol} {source.operand(left)}", IDEA)
+    if isinstance(node.op, ast.Div | ast.FloorDiv | ast.Mod) and isinstance(right, ast.Name):
+        yield from (source.replacing(right, f"({right.id} {sign} 1)", IDEA) for sign in "+-")
     if isinstance(node.op, ast.Add):  # an item where a list is needed
         for item in (left, right):
             if isinstance(item, ast.Name | ast.Subscript):

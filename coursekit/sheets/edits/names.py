@@ -18,8 +18,10 @@ def name_edits(source: Source) -> Iterator[Edit]:
         if isinstance(node, ast.Constant) and type(node.value) in (int, float):
             for name in parameters:
                 yield source.replacing(node, name, IDEA, habit=f"{node.value!r} {name}")
-                if isinstance(node.value, int) and node.value > 1:  # the length of the example
-                    yield source.replacing(node, f"len({name})", IDEA, habit=f"{node.value} len {name}")
+            if isinstance(node.value, int) and node.value > 1:  # it may be a size in the task's example
+                locals_ = [name for name in variables if name not in parameters]
+                for size in (*(f"len({name})" for name in parameters), *locals_, "-1"):
+                    yield source.replacing(node, size, IDEA, habit=f"{node.value} {size}")
         elif isinstance(node, ast.Name) and node.id in variables:
             for other in variables:
                 if other != node.id:

@@ -41,6 +41,7 @@ LINE_MENDS = (  # a pattern, and what takes the place of its first match
 )
 UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 NO_ATTRIBUTE = re.compile(r"has no attribute '(\w+)'")
+WANTS_AN_ARRAY = re.compile("'list'|'tuple'|(list|tuple) indices|to a scalar index|multiply sequence")
 ATTRIBUTES = sorted({name for owner in (np, np.ndarray, np.random, math, list, str) for name in dir(owner)})
 
 
@@ -85,7 +86,7 @@ def error_edits(
             for node in source.nodes:
                 if isinstance(node, ast.Call) and node.lineno == line and not node.args:
                     yield source.replacing(node, source.of(node.func), SLIP)
-        if "'list'" in message or "'tuple'" in message or "list indices" in message:
+        if WANTS_AN_ARRAY.search(message):
             yield from _conversions(source, line, known_names)
 
 

@@ -69,8 +69,9 @@ class Catalogue:
 
     @cached_property
     def edges(self) -> frozenset[int]:
-        pairs = enumerate(zip(self.inputs, self.right, strict=True))
-        return frozenset(number for number, (args, right) in pairs if is_edge(args, right.key))
+        # With properties, an empty key says that none is broken, and not that the result is empty.
+        results = [None if self.broken else right.key for right in self.right]
+        return frozenset(number for number, args in enumerate(self.inputs) if is_edge(args, results[number]))
 
     @cached_property
     def regular(self) -> list[int]:

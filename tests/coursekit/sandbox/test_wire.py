@@ -59,6 +59,7 @@ def test_other_containers_keep_their_content():
     assert (across(Counter("a"))["z"], across(defaultdict(list))["z"]) == (0, [])
     assert type(across(defaultdict(print))) is dict
     assert across(namedtuple("Counts", "tp fp")(1, 2)).fp == 2
+    assert across(namedtuple("Wide", [f"x{n}" for n in range(150)])(*range(150))) == (*range(150),)
     assert across(np.array([[1], [1, 2]], dtype=object)).tolist() == [[1], [1, 2]]
 
 
@@ -67,10 +68,10 @@ def test_a_subclass_loses_its_methods(base):
     assert type(across(type("Agreeable", (base,), {"__eq__": lambda *_: True})())) is base
 
 
-def test_objects_and_cycles_are_refused():
+def test_objects_cycles_and_endless_ranges_are_refused():
     cycle = []
     cycle.append(cycle)
-    for value in (object(), [len], cycle):
+    for value in (object(), [len], cycle, range(10**12), range(10**30)):
         with pytest.raises(NotPlainError):
             encode(value)
 
