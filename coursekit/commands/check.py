@@ -26,6 +26,7 @@ from coursekit.sheets.help.file import help_is_stale, lacks_help
 from coursekit.sheets.leaks import find_leaks
 from coursekit.sheets.lint import faults_in, notes_on
 from coursekit.sheets.release import is_stale
+from coursekit.sheets.required import require_answers
 from coursekit.sheets.sheet import Sheet, Task, load_sheet
 
 HEADROOM = 5  # a right answer must be this many times as fast as the time limit asks
@@ -38,7 +39,7 @@ class Examined:
 
 
 @dataclass
-class Findings:
+class SheetCheck:
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     advice: list[str] = field(default_factory=list)
@@ -48,7 +49,7 @@ class Findings:
 
 
 @dataclass(frozen=True)
-class Trial:
+class KnownTrial:
     task: Task
     answer: KnownAnswer
     is_right: bool
@@ -82,10 +83,11 @@ def _leaks(course: Course, names: Sequence[str]) -> list[str]:
     return find_leaks(course, [path for path in (*folders, course.site) if path.exists()], sheets)
 
 
-def check_sheet(course: Course, name: str, jobs: int, confined: bool) -> Findings:
-    findings = Findings()
+def check_sheet(course: Course, name: str, jobs: int, confined: bool) -> SheetCheck:
+    findings = SheetCheck()
     try:
         sheet = load_sheet(course, name)
+        require_answers(course, sheet, sheet.credit)
         findings.problems += faults_in(course, sheet)
         findings.notes += [*_notes(sheet), *notes_on(course, sheet)]
         with open_grader(course, sheet, jobs, confined) as grader:
@@ -150,15 +152,15 @@ def _blank_sheet(course: Course, grader: Grader) -> list[str]:
     return [f"the blank sheet gets points for `{task.name}`{hint}" for task in outcome if task.points]
 
 
-def _known_answers(course: Course, grader: Grader, findings: Findings) -> None:
+def _known_answers(course: Course, grader: Grader, findings: SheetCheck) -> None:
     sheet = grader.prepared.sheet
     proven = (task for task in sheet.tasks if task.step and task.name not in grader.unproven)
-    trials = [Trial(task, KnownAnswer(("model solution",), ""), True) for task in proven]
+    trials = [KnownTrial(task, KnownAnswer(("model solution",), ""), True) for task in proven]
     for task in sheet.tasks:
         if any(entry.edits for entry in task.answers.wrong):
-            trials.append(Trial(task, KnownAnswer(("model",), task.answers.model), True))
-        trials += [Trial(task, answer, True) for answer in task.answers.right_answers]
-        trials += [Trial(task, answer, False) for answer in task.answers.wrong_answers]
+            trials.append(KnownTrial(task, KnownAnswer(("model",), task.answers.model), True))
+        trials += [KnownTrial(task, answer, True) for answer in task.answers.right_answers]
+        trials += [KnownTrial(task, answer, False) for answer in task.answers.wrong_answers]
     problems, pages, writer = [], grader.folder / "feedback", FeedbackWriter(course, sheet)
     pages.mkdir(exist_ok=True)
     seconds = max(course.cpu_seconds, sheet.nbgrader.cell_seconds if sheet.policy.follows_nbgrader else 0)
@@ -181,7 +183,7 @@ def _known_answers(course: Course, grader: Grader, findings: Findings) -> None:
     findings.problems += [*sorted(problems), *find_leaks(course, [pages], [sheet.name])]
 
 
-def _outcomes(grader: Grader, trials: Sequence[Trial]) -> Iterator[tuple[Trial, Examined | Crash]]:
+def _outcomes(grader: Grader, trials: Sequence[KnownTrial]) -> Iterator[tuple[KnownTrial, Examined | Crash]]:
     notebooks = [_cells_with(grader.prepared.sheet, trial) for trial in trials]
 
     def examine(number: int, sandbox: Sandbox) -> Examined:
@@ -191,7 +193,7 @@ def _outcomes(grader: Grader, trials: Sequence[Trial]) -> Iterator[tuple[Trial, 
         yield trials[number], outcome
 
 
-def _cells_with(sheet: Sheet, trial: Trial) -> list[Cell]:
+def _cells_with(sheet: Sheet, trial: KnownTrial) -> list[Cell]:
     task = trial.task
     answers = [
         c for c in sheet.cells if c.is_solution and any(s.writes & task.own_names for s in c.statements)
@@ -214,7 +216,7 @@ def _problem_with_right(result: TaskResult, cpu_seconds: float) -> str:
     return ""
 
 
-def _problem_with_wrong(trial: Trial, result: TaskResult, fitting: frozenset[str]) -> str:
+def _problem_with_wrong(trial: KnownTrial, result: TaskResult, fitting: frozenset[str]) -> str:
     answers, name = trial.task.answers, trial.answer.name
     example = next(iter(result.examples), None)
     if result.state == "right":

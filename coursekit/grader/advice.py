@@ -2,10 +2,10 @@
 
 import ast
 import time
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from coursekit.grader.grader import Grader
@@ -13,16 +13,26 @@ from coursekit.grader.judge.observing import Observer
 from coursekit.grader.judge.orders import closing_tests, one_by_one
 from coursekit.grader.judge.prepared import PreparedSheet
 from coursekit.grader.judge.run import run
+from coursekit.grader.judge.testing import Wrappers
 from coursekit.grader.pool import Crash
 from coursekit.grader.sandbox.faults import HANGS
-from coursekit.grader.sandbox.host.process import Budget
 from coursekit.grader.sandbox.host.reports import RaisedError, Stopped
 from coursekit.grader.sandbox.host.sandbox import Sandbox
-from coursekit.grader.sandbox.host.session import Returned, Session, TimeLimits, Workspace
-from coursekit.sheets.advice import Mutation, Survivor, in_words, read_by, tests_of, variants, written_by
+from coursekit.grader.sandbox.host.session import Session, TimeLimits, Workspace
+from coursekit.sheets.advice import (
+    Mutation,
+    Survivor,
+    Variant,
+    in_words,
+    read_by,
+    tests_of,
+    variants,
+    written_by,
+)
 from coursekit.sheets.cells import SheetCell
 from coursekit.sheets.code.statements import split_cell, statements_behind
-from coursekit.sheets.model.inputs import Arguments, drawn_like, is_small, shrunk_to_edges
+from coursekit.sheets.model.inputs import Arguments, drawn_like, shrunk_to_edges
+from coursekit.sheets.model.run import recording
 from evalkit.selfcheck.observe import Behaviour, as_code, observe
 
 SECONDS_PER_ANSWER = 2.0
@@ -47,7 +57,7 @@ def advice_on(grader: Grader) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Case:
+class Probe:
     """A call of one of the answer's functions, or one of its variables."""
 
     name: str
@@ -72,17 +82,7 @@ class Case:
         return f"{shown} {_does(seen)}; the model solution {_does(right)}"
 
 
-class RecordingSession(Session):
-    """Notes the small inputs with which the tests call each function."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self.calls: dict[str, list[Arguments]] = defaultdict(list)
-
-    def call(self, name: str, args: Any, kwargs: Any, budget: Budget, seconds: float = 0) -> Returned:
-        if not kwargs and is_small(args):
-            self.calls[name].append(args)
-        return super().call(name, args, kwargs, budget, seconds)
+Expectations = Sequence[tuple[Probe, Behaviour]]  # how the model solution behaves
 
 
 class Mutator:
@@ -96,56 +96,69 @@ class Mutator:
         self.catalogues = {catalogue.name: catalogue for catalogue in prepared.model.catalogues.values()}
 
     def mutation(self) -> Mutation:
-        found, start = Mutation(self.tests[0].name), time.monotonic()
+        """Try as many variants as there is time for, and return those that earn full marks."""
+        task, start = self.tests[0].name, time.monotonic()
+        tested: dict[str, list[Arguments]] = {name: [] for name in self.asked}
         with self._loaded(self.answer.source) as session:
-            if not self._passes(session):
-                return replace(found, obstacle="its tests need more of the notebook than this answer")
-            usual, tested = time.monotonic() - start, dict(session.calls)
-            cases = [case for name in self.asked for case in self._cases(name, session, tested.get(name, []))]
+            if not self._passes(session, {name: partial(recording, calls=tested[name]) for name in tested}):
+                return Mutation(task, obstacle="its tests need more of the notebook than this answer")
+            usual = time.monotonic() - start
+            probes = [probe for name in self.asked for probe in self._probes(name, session, tested[name])]
         if usual > SECONDS_PER_ANSWER:
-            return replace(found, obstacle="it takes too long")
-        right = self._settled(cases)
-        is_conclusive = bool(self.asked) and self._told(right) == set(self.asked)
-        is_ample = len(right) >= ENOUGH_PROBES
+            return Mutation(task, obstacle="it takes too long")
+        right = self._settled(probes)
         seconds = SECONDS + SLOWER * usual
         self.limits = TimeLimits(seconds, seconds, seconds, seconds)
-        waiting, end = list(variants(self.answer)), time.monotonic() + SECONDS_PER_ANSWER
-        found.total = len(waiting)
+        return self._tried(list(variants(self.answer)), right)
+
+    def _tried(self, waiting: Sequence[Variant], right: Expectations) -> Mutation:
+        found, end = Mutation(self.tests[0].name, total=len(waiting)), time.monotonic() + SECONDS_PER_ANSWER
         for variant in waiting:
             if time.monotonic() > end:
                 break
             found.tried += 1
-            with self._loaded(variant.source) as session:
-                # The evidence is cheaper than the tests, which a harmless variant runs to their end.
-                evidence = _first_difference(session, right)
-                is_harmless = is_conclusive or (is_ample and not variant.moves_a_boundary)
-                if evidence is not None and (evidence or not is_harmless) and self._passes(session):
-                    found.survivors.append(Survivor(variant, evidence))
+            if survivor := self._survivor(variant, right):
+                found.survivors.append(survivor)
         return found
 
+    def _survivor(self, variant: Variant, right: Expectations) -> Survivor | None:
+        """Return the variant with its evidence, if it passes the tests and may be wrong."""
+        with self._loaded(variant.source) as session:
+            # The evidence is cheaper than the tests, which a harmless variant runs to their end.
+            evidence = _first_difference(session, right)
+            if evidence is None or (not evidence and self._agreeing_proves(variant, right)):
+                return None
+            return Survivor(variant, evidence) if self._passes(session) else None
+
+    def _agreeing_proves(self, variant: Variant, right: Expectations) -> bool:
+        """Return whether a variant that behaves as expected on all probes can be taken for right."""
+        told = {probe.name for probe, _ in right if probe.args is None or self._is_probed(probe.name)}
+        is_conclusive = bool(self.asked) and told == set(self.asked)
+        return is_conclusive or (len(right) >= ENOUGH_PROBES and not variant.moves_a_boundary)
+
     @contextmanager
-    def _loaded(self, source: str) -> Iterator[RecordingSession]:
+    def _loaded(self, source: str) -> Iterator[Session]:
         """Yield a process that has run what the tests need of the sheet, with `source` for the answer."""
         sheet = self.prepared.sheet
         above = sheet.cells[: sheet.cells.index(self.tests[-1].cell)]
         cells = [c for c in above if c.kind == "code" and c.role != "test" and c not in sheet.setup_cells]
         own = [cell for cell in cells if cell.notebook == self.answer.notebook]
         statements = [s for cell in own for s in split_cell(source if cell is self.answer else cell.source)]
-        with RecordingSession(Workspace(self.sandbox, self.limits, sheet.side_files.model)) as session:
+        with Session(Workspace(self.sandbox, self.limits, sheet.side_files.model)) as session:
             run(one_by_one(self.prepared, statements_behind(self.read, statements)), session, self.prepared)
             yield session
 
-    def _passes(self, session: Session) -> bool:
+    def _passes(self, session: Session, wrappers: Wrappers | None = None) -> bool:
         for task in self.tests:
             assert task.step
-            trace = run(closing_tests(self.prepared, task.step), session, self.prepared)
+            trace = run(closing_tests(self.prepared, task.step), session, self.prepared, wrappers)
             if not trace.tests[task.step].earns(task.points):
                 return False
         return True
 
-    def _cases(self, name: str, session: Session, tested: Sequence[Arguments]) -> list[Case]:
+    def _probes(self, name: str, session: Session, tested: Sequence[Arguments]) -> list[Probe]:
         if not Observer(session, name).finds_function():
-            return [Case(name, None)]
+            return [Probe(name, None)]
         catalogue = self.catalogues.get(name)
         inputs = list(catalogue.inputs) if catalogue else []
         if not self._is_probed(name):
@@ -155,34 +168,32 @@ class Mutator:
                 [*drawn, *shrunk_to_edges(known[:ENOUGH_PROBES])], key=lambda args: len(repr(args))
             )
         distinct = {repr(args): args for args in inputs}.values()
-        return [Case(name, args, catalogue.broken if catalogue else None) for args in distinct]
+        return [Probe(name, args, catalogue.broken if catalogue else None) for args in distinct]
 
     def _is_probed(self, name: str) -> bool:
         return name in self.catalogues and len(self.catalogues[name].calls) >= ENOUGH_PROBES
 
-    def _told(self, right: Sequence[tuple[Case, Behaviour]]) -> set[str]:
-        """Return the names for which agreeing on all cases proves a variant right."""
-        return {case.name for case, _ in right if case.args is None or self._is_probed(case.name)}
-
-    def _settled(self, cases: Sequence[Case]) -> list[tuple[Case, Behaviour]]:
-        """Return the cases on which the model solution has one result, or raises an error on purpose."""
+    def _settled(self, probes: Sequence[Probe]) -> Expectations:
+        """Return the probes on which the model solution has one result, or raises an error on purpose."""
         with self._loaded(self.answer.source) as session:
-            runs = [[case.behaviour(session) for case in cases] for _ in range(2)]
+            runs = [[probe.behaviour(session) for probe in probes] for _ in range(2)]
         # One difference is enough to show chance, which may agree with itself on any short input.
-        by_chance = {case.name for case, one, other in zip(cases, *runs, strict=True) if not one.like(other)}
+        by_chance = {
+            probe.name for probe, one, other in zip(probes, *runs, strict=True) if not one.like(other)
+        }
         settled = []
-        for case, right in zip(cases, runs[0], strict=True):
+        for probe, right in zip(probes, runs[0], strict=True):
             is_meant = right.is_result or f"raise {type(right.error).__name__}" in self.answer.source
-            if is_meant and case.name not in by_chance and not (case.broken and right.key):
-                settled.append((case, right))
+            if is_meant and probe.name not in by_chance and not (probe.broken and right.key):
+                settled.append((probe, right))
         return settled
 
 
-def _first_difference(session: Session, right: Sequence[tuple[Case, Behaviour]]) -> str | None:
+def _first_difference(session: Session, right: Expectations) -> str | None:
     """Return where the loaded variant differs from the model solution, or None if it hangs."""
-    for case, behaviour in right:
-        if not (seen := case.behaviour(session)).like(behaviour):
-            return None if seen.kind == "error" and seen.key in HANGS else case.difference(seen, behaviour)
+    for probe, behaviour in right:
+        if not (seen := probe.behaviour(session)).like(behaviour):
+            return None if seen.kind == "error" and seen.key in HANGS else probe.difference(seen, behaviour)
     return ""
 
 

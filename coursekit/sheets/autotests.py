@@ -18,6 +18,7 @@ from coursekit.course.folder import CONFIG_FILE, Course, nbgrader_config
 from coursekit.errors import CourseError
 from coursekit.files import files_in, write_atomically
 from coursekit.sheets.cells import SheetCell
+from coursekit.validation.documents import naming, read_json
 
 TEMPLATES = "autotests.yml"
 AUTOTEST = re.compile(r"^[ \t]*#.*AUTOTEST", re.MULTILINE)
@@ -35,7 +36,8 @@ def with_autotests(course: Course, notebook: Path, cells: Sequence[SheetCell]) -
     kept = course.root / "_build" / "autotests" / f"{digest.hexdigest()[:32]}.json"
     if not kept.is_file():
         _instantiate(course, notebook, kept)
-    sources = json.loads(kept.read_bytes())
+    with naming(course.shown(kept)):
+        sources = read_json(kept)
     pairs = zip(cells, sources, strict=True)
     return tuple(replace(cell, source=text, is_generated=text != cell.source) for cell, text in pairs)
 

@@ -1,6 +1,5 @@
 """The cells of a sheet's source notebook, by their role in nbgrader's metadata."""
 
-import json
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,6 +8,7 @@ from typing import Any, Literal
 
 from coursekit.errors import CourseError
 from coursekit.sheets.code.statements import SKIP_TAG, Statement, split_cell
+from coursekit.validation.documents import Unreadable, read_json
 
 Role = Literal["text", "given", "answer", "test", "manual"]
 
@@ -88,7 +88,9 @@ class SheetCell:
 
 def read_cells(path: Path) -> tuple[SheetCell, ...]:
     try:
-        return tuple(map(_cell, json.loads(path.read_bytes())["cells"]))
+        return tuple(map(_cell, read_json(path)["cells"]))
+    except Unreadable as error:
+        raise CourseError(f"{path} is not a readable notebook: it {error}") from error
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise CourseError(f"{path} is not a readable notebook: {error!r}") from error
 

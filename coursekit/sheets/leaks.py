@@ -1,7 +1,6 @@
 """Looks for model solutions and hidden tests in what students get."""
 
 import html
-import json
 import re
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -15,6 +14,7 @@ from coursekit.sheets.cells import HIDDEN_TESTS, SOLUTION, SheetCell, read_cells
 from coursekit.sheets.notebooks import marked
 from coursekit.sheets.settings import nbgrader_settings
 from coursekit.sheets.traces import is_shown
+from coursekit.validation.documents import parse_json, read_json
 
 TEXT_ENDINGS = {".html", ".ipynb", ".md", ".txt", ".py", ".js", ".json", ".toml", ".csv", ".yml"}
 TELLING_CHARACTERS = (
@@ -58,7 +58,7 @@ def _secrets(course: Course, names: Collection[str]) -> dict[str, str]:
 
 def _unshown_pictures(path: Path, cells: Sequence[SheetCell]) -> set[str]:
     shown, secret = set[str](), set[str]()
-    for cell, stored in zip(cells, json.loads(path.read_bytes())["cells"], strict=True):
+    for cell, stored in zip(cells, read_json(path)["cells"], strict=True):
         for name, bundle in (stored.get("attachments") or {}).items():
             (shown if is_shown(name, cell.public) else secret).add(_dense("".join(_strings(bundle))))
     return {picture for picture in secret - shown if len(picture) >= TELLING_CHARACTERS}
@@ -94,7 +94,7 @@ def _readable(name: str, data: bytes) -> str:
     text = data.decode(errors="replace")
     if name.endswith((".ipynb", ".json")):
         with suppress(ValueError):
-            return "".join(_strings(json.loads(text)))
+            return "".join(_strings(parse_json(text)))
     return html.unescape(MARKUP.sub("", text)) if name.endswith(".html") else text
 
 

@@ -27,7 +27,7 @@ class Restated:
 
 
 @dataclass(frozen=True)
-class Line:
+class TextLine:
     cell: int
     text: str
     level: int  # 0 unless it is a heading
@@ -70,7 +70,7 @@ def restated(cells: Sequence[SheetCell]) -> Iterator[Restated]:
             yield Restated(line.cell, line.text, text)
 
 
-def _sums_under(heading: Line, headings: Sequence[Line], points: Sequence[float]) -> Iterator[float]:
+def _sums_under(heading: TextLine, headings: Sequence[TextLine], points: Sequence[float]) -> Iterator[float]:
     """What it may mean: its section, all up to the next heading with points, or as a title everything."""
     later = [other for other in headings[headings.index(heading) + 1 :] if other.level <= heading.level]
     for ends in (later, [other for other in later if other.amount]):
@@ -79,13 +79,13 @@ def _sums_under(heading: Line, headings: Sequence[Line], points: Sequence[float]
         yield sum(points)
 
 
-def _lines(cells: Sequence[SheetCell]) -> Iterator[Line]:
+def _lines(cells: Sequence[SheetCell]) -> Iterator[TextLine]:
     for index, cell in enumerate(cells):
         is_code = False
         for text in cell.public.split("\n") if cell.kind == "markdown" else ():
             is_code ^= text.startswith("```")
             if not is_code:
-                yield Line(index, text, len(found[1]) if (found := HEADING.match(text)) else 0)
+                yield TextLine(index, text, len(found[1]) if (found := HEADING.match(text)) else 0)
 
 
 def _points(cell: SheetCell) -> float:

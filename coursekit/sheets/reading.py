@@ -10,14 +10,14 @@ from coursekit.sheets.cells import headings, read_cells
 
 
 @dataclass(frozen=True)
-class Reading:
+class BookSection:
     text: str
     path: str  # below the book's own
     url: str  # empty while the book has no address
 
 
 @cache
-def reading(course: Course, see: str) -> Reading | None:
+def reading(course: Course, see: str) -> BookSection | None:
     """None if the book has no such section."""
     page, _, section = see.partition("#")
     titles = _headings(course, page)
@@ -29,7 +29,7 @@ def reading(course: Course, see: str) -> Reading | None:
     from docutils.nodes import make_id
 
     path = f"chapters/{page}.html#{make_id(section)}"
-    return Reading(text, path, f"{course.url.rstrip('/')}/{path}" if course.is_online else "")
+    return BookSection(text, path, f"{course.url.rstrip('/')}/{path}" if course.is_online else "")
 
 
 def is_taken_out(course: Course, see: str) -> bool:

@@ -6,7 +6,14 @@ from typing import Any
 
 from evalkit.selfcheck.naming import certain, evident_mistake, fitting_mistakes
 from evalkit.selfcheck.observe import CHANGED_ARGUMENTS, Behaviour, as_code, observe
-from evalkit.selfcheck.recorded import CHANCE, RecordedFunction, RecordedValue, Sheet, Task, arguments
+from evalkit.selfcheck.recorded import (
+    CHANCE,
+    RecordedFunction,
+    RecordedSheet,
+    RecordedTask,
+    RecordedValue,
+    arguments,
+)
 from evalkit.selfcheck.values import TELLING_DIGITS, Reading, as_given, comparable
 from evalkit.selfcheck.watch import watching
 
@@ -16,7 +23,7 @@ REPEATED = 4  # inputs that are tried twice, to find what a function keeps from 
 
 
 @dataclass(frozen=True)
-class Example:
+class FailingCall:
     call: str = ""
     got: str = ""
     expected: str = ""
@@ -27,14 +34,16 @@ class Example:
 
 @dataclass(frozen=True)
 class Diagnosis:
-    example: Example | None = None  # none if nothing is wrong on the recorded inputs
+    example: FailingCall | None = None  # none if nothing is wrong on the recorded inputs
     mistakes: Sequence[str] = ()
-    follows_from: Task | None = None
+    follows_from: RecordedTask | None = None
     library: str = ""
     overflowed: bool = False
 
 
-def diagnose(sheet: Sheet, task: Task, namespace: dict[str, Any], large: bool = False) -> Diagnosis:
+def diagnose(
+    sheet: RecordedSheet, task: RecordedTask, namespace: dict[str, Any], large: bool = False
+) -> Diagnosis:
     answer = namespace.get(task.answer)
     if task.value:
         return _of_value(task.answer, answer, task.value)
@@ -51,11 +60,15 @@ def diagnose(sheet: Sheet, task: Task, namespace: dict[str, Any], large: bool = 
     found = Diagnosis(library=min(watch.packages & {*sheet.libraries}, default=""))
     example = _first_example(task, recorded, seen)
     if len(seen) < len(inputs):
-        return replace(found, example=example or Example(_call(task, recorded, len(seen)), never_ends=True))
+        return replace(
+            found, example=example or FailingCall(_call(task, recorded, len(seen)), never_ends=True)
+        )
     names = ["leftover-state"] if not watch.ran_out and keeps_state else _names(recorded, seen)
     if found.library or not (example or names):  # as in the grader, a library's mistakes do not count
         return replace(found, example=example)
-    found = replace(found, example=example or Example(problem=CHANGED_ARGUMENTS), overflowed=watch.overflowed)
+    found = replace(
+        found, example=example or FailingCall(problem=CHANGED_ARGUMENTS), overflowed=watch.overflowed
+    )
     for earlier in sheet.tasks[: sheet.tasks.index(task)]:
         is_used = getattr(namespace.get(earlier.answer), "__code__", None) in watch.called
         if is_used and (theirs := diagnose(sheet, earlier, namespace)).example:
@@ -72,15 +85,19 @@ def _names(recorded: RecordedFunction, seen: Sequence[Behaviour]) -> list[str]:
     return certain(fits) if fits or not evident else [evident]
 
 
-def _first_example(task: Task, recorded: RecordedFunction, seen: Sequence[Behaviour]) -> Example | None:
+def _first_example(
+    task: RecordedTask, recorded: RecordedFunction, seen: Sequence[Behaviour]
+) -> FailingCall | None:
     for number, ours in enumerate(seen):
         if not ours.like(recorded.right[number]):
             call = _call(task, recorded, number, ours.args)
-            return Example(call, ours.shown, recorded.shown[number], ours.complaint, ours.error)
+            return FailingCall(call, ours.shown, recorded.shown[number], ours.complaint, ours.error)
     return None
 
 
-def _call(task: Task, recorded: RecordedFunction, number: int, args: tuple[Any, ...] | None = None) -> str:
+def _call(
+    task: RecordedTask, recorded: RecordedFunction, number: int, args: tuple[Any, ...] | None = None
+) -> str:
     code = ", ".join(map(as_code, args)) if args else recorded.inputs[number]
     return f"{f'{CHANCE}; ' if 'rng' in code else ''}{task.answer}({code})"
 
@@ -100,7 +117,7 @@ def _of_value(name: str, answer: Any, recorded: RecordedValue) -> Diagnosis:
         is_right = reading.fits(recorded.right)
     if is_right:
         return Diagnosis()
-    example = Example(got=f"{name} = {as_code(answer, results=True)}")
+    example = FailingCall(got=f"{name} = {as_code(answer, results=True)}")
     if reading.digits > 1 and reading.fits(recorded.right):
         return Diagnosis(example, ["rounded"])
     is_telling = reading.digits >= TELLING_DIGITS or reading.is_whole

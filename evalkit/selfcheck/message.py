@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from evalkit.selfcheck.advice import advice
-from evalkit.selfcheck.diagnosis import Diagnosis, Example
-from evalkit.selfcheck.recorded import Sheet, Task
+from evalkit.selfcheck.diagnosis import Diagnosis, FailingCall
+from evalkit.selfcheck.recorded import RecordedSheet, RecordedTask
 
 MAX_LINES = 15
 UNWRAPPED = 10_000
@@ -28,9 +28,9 @@ Paragraph = tuple[str, str]  # a label, and the text beside it
 
 def explanation(
     headline: str,
-    example: Example,
+    example: FailingCall,
     namespace: dict[str, Any],
-    about: tuple[Sheet, Task, Diagnosis] | None = None,
+    about: tuple[RecordedSheet, RecordedTask, Diagnosis] | None = None,
 ) -> list[str]:
     paragraphs = [("", _bold(headline)), *_example(example, namespace)]
     reasons = [*_reasons(*about)] if about else []
@@ -52,7 +52,7 @@ def library_note(library: str) -> str:
     return f"Ihre Funktion ruft {library} auf. Punkte gibt es nur für die eigene Rechnung."
 
 
-def _example(example: Example, namespace: dict[str, Any]) -> Iterator[Paragraph]:
+def _example(example: FailingCall, namespace: dict[str, Any]) -> Iterator[Paragraph]:
     rows = [("Aufruf:", example.call), ("Ihr Ergebnis:", example.got)]
     if error := example.error:
         said = f"{type(error).__name__}: {error}".removesuffix(": ")
@@ -72,7 +72,7 @@ def _her_line(error: BaseException, namespace: dict[str, Any]) -> str:
     return traceback.StackSummary.extract(iter(own[-1:]))[0].line or "" if own else ""
 
 
-def _reasons(sheet: Sheet, task: Task, diagnosis: Diagnosis) -> Iterator[Paragraph]:
+def _reasons(sheet: RecordedSheet, task: RecordedTask, diagnosis: Diagnosis) -> Iterator[Paragraph]:
     for mistake in (task.mistakes[name] for name in diagnosis.mistakes):
         yield from [("", _bold(mistake.says)), ("", mistake.why)]
     if earlier := diagnosis.follows_from:
@@ -84,7 +84,7 @@ def _reasons(sheet: Sheet, task: Task, diagnosis: Diagnosis) -> Iterator[Paragra
         yield "", library_note(diagnosis.library)
 
 
-def _reading(sheet: Sheet, task: Task, diagnosis: Diagnosis) -> Iterator[Paragraph]:
+def _reading(sheet: RecordedSheet, task: RecordedTask, diagnosis: Diagnosis) -> Iterator[Paragraph]:
     own = (task.mistakes[name].see for name in diagnosis.mistakes)
     sections = (sheet.sections.get(see) for see in (*own, (diagnosis.follows_from or task).see))
     if section := next(filter(None, sections), None):

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from evalkit.selfcheck.asserts import NOT_YET, FailedCall, is_ours
-from evalkit.selfcheck.diagnosis import Example, diagnose
+from evalkit.selfcheck.diagnosis import FailingCall, diagnose
 from evalkit.selfcheck.message import explanation, library_note
-from evalkit.selfcheck.recorded import ENDING, Sheet, Task, sheets_here
+from evalkit.selfcheck.recorded import ENDING, RecordedSheet, RecordedTask, sheets_here
 from evalkit.selfcheck.watch import may_call
 
 UNTOUCHED = "Diese Aufgabe ist noch nicht bearbeitet."
@@ -39,7 +39,7 @@ def switch_on() -> None:
         shell.set_custom_exc(caught, lambda _shell, _kind, error, *_, **__: hooks.on_error(error))
 
 
-def is_unread(task: Task) -> bool:
+def is_unread(task: RecordedTask) -> bool:
     """Whether Python could not read the answer's latest version, so that the tests see an older one."""
     hooks = getattr(running_shell(), "selfcheck_hooks", None)
     return bool(hooks and task.answer in hooks.not_compiled)
@@ -64,10 +64,10 @@ def verdict(sheet: str, task: str) -> None:
     )
     error = AssertionError(library_note(diagnosis.library) if not diagnosis.example else NOT_YET)
     about = found, asked, diagnosis
-    raise _shown_as(explanation(headline, diagnosis.example or Example(), shell.user_ns, about), error)
+    raise _shown_as(explanation(headline, diagnosis.example or FailingCall(), shell.user_ns, about), error)
 
 
-def sheet_named(name: str) -> Sheet | None:
+def sheet_named(name: str) -> RecordedSheet | None:
     found = next((sheet for sheet in sheets_here() if sheet.name == name), None)
     if not found:
         print(f"Neben dem Notebook fehlt die Datei {name}{ENDING}. Sie liegt im aktuellen Kurspaket.")
@@ -78,7 +78,7 @@ def is_untouched(error: BaseException) -> bool:
     return isinstance(error, NotImplementedError) and "noch nicht bearbeitet" in str(error).lower()
 
 
-def is_missing(error: BaseException, task: Task) -> bool:
+def is_missing(error: BaseException, task: RecordedTask) -> bool:
     return isinstance(error, NameError) and error.name == task.answer
 
 
@@ -103,7 +103,7 @@ class Hooks:
                 for line in self._despite_passing(*found):
                     print(line)
 
-    def _despite_passing(self, sheet: Sheet, task: Task) -> Iterator[str]:
+    def _despite_passing(self, sheet: RecordedSheet, task: RecordedTask) -> Iterator[str]:
         names = self.shell.user_ns
         if task.answer in self.not_compiled:
             yield f"Achtung: Das gilt nur für eine ältere Fassung. {_unread(task)}"
@@ -124,7 +124,7 @@ class Hooks:
         )
 
 
-def _unread(task: Task) -> str:
+def _unread(task: RecordedTask) -> str:
     return f"Python konnte Ihre Zelle mit `{task.answer}` nicht lesen."
 
 
@@ -136,7 +136,7 @@ def help_for(
     found = _tested(cell, call)
     if isinstance(error, KeyboardInterrupt):
         is_ours_to_tell = found or call or "selfcheck.progress(" in cell
-        stopped = Example(call.text if call else "", error=error, never_ends=True)
+        stopped = FailingCall(call.text if call else "", error=error, never_ends=True)
         return explanation("Sie haben die Zelle angehalten.", stopped, namespace) if is_ours_to_tell else []
     if found and found[1].answer in not_compiled:
         return [_unread(found[1]), *NOT_COMPILED]
@@ -162,7 +162,7 @@ def help_for(
     return explanation(headline, example, namespace, (sheet, task, diagnosis))
 
 
-def _tested(cell: str, call: FailedCall | None) -> tuple[Sheet, Task] | None:
+def _tested(cell: str, call: FailedCall | None) -> tuple[RecordedSheet, RecordedTask] | None:
     """By the cell's text; or by the function, if the student's copy of the sheet is older than the help."""
     tasks = [(sheet, task) for sheet in sheets_here() for task in sheet.tasks if task.test]
     by_text = [(sheet, task) for sheet, task in tasks if task.test.split() == cell.split()]
@@ -170,17 +170,19 @@ def _tested(cell: str, call: FailedCall | None) -> tuple[Sheet, Task] | None:
     return next(iter(by_text + by_name), None)
 
 
-def _seen_in(error: BaseException, call: FailedCall | None) -> tuple[str, Example]:
+def _seen_in(error: BaseException, call: FailedCall | None) -> tuple[str, FailingCall]:
     if call and call.got is not None:
-        return NOT_YET, Example(call.text, call.got, call.expected, call.remark)
+        return NOT_YET, FailingCall(call.text, call.got, call.expected, call.remark)
     if isinstance(error, AssertionError) and not call:
-        return NOT_YET, Example(problem=str(error).removeprefix(NOT_YET).strip())
-    example = Example(call.text, expected=call.expected, error=error) if call else Example(error=error)
+        return NOT_YET, FailingCall(problem=str(error).removeprefix(NOT_YET).strip())
+    example = (
+        FailingCall(call.text, expected=call.expected, error=error) if call else FailingCall(error=error)
+    )
     return "Ihr Code bricht mit einem Fehler ab.", example
 
 
 def _untouched(
-    error: BaseException, found: tuple[Sheet, Task] | None, namespace: dict[str, Any]
+    error: BaseException, found: tuple[RecordedSheet, RecordedTask] | None, namespace: dict[str, Any]
 ) -> list[str]:
     *_, (raiser, _) = traceback.walk_tb(error.__traceback__)
     if raiser.f_globals is not namespace:  # a variable without a value

@@ -8,7 +8,7 @@ from evalkit.german import number
 from evalkit.selfcheck.diagnosis import SLOWER
 from evalkit.selfcheck.message import library_note
 from evalkit.selfcheck.notebook import is_unread, is_untouched, running_shell, sheet_named
-from evalkit.selfcheck.recorded import Sheet, Task
+from evalkit.selfcheck.recorded import RecordedSheet, RecordedTask
 from evalkit.selfcheck.watch import watching
 
 DONE, WRONG, OPEN = "✓", "✗", "○"
@@ -25,7 +25,7 @@ def progress(sheet: str) -> None:
         print("\n".join(overview(found, shell.user_ns)))
 
 
-def overview(sheet: Sheet, namespace: dict[str, Any]) -> Iterator[str]:
+def overview(sheet: RecordedSheet, namespace: dict[str, Any]) -> Iterator[str]:
     names = dict(namespace)  # the tests' own variables stay out of the notebook
     states = [(task, *_state(sheet, task, namespace, names)) for task in sheet.tasks]
     for task, mark, text in states:
@@ -48,7 +48,9 @@ def overview(sheet: Sheet, namespace: dict[str, Any]) -> Iterator[str]:
         yield f"Speichern Sie das Notebook, und geben Sie nur die Datei {sheet.name}.ipynb ab."
 
 
-def _state(sheet: Sheet, task: Task, namespace: dict[str, Any], names: dict[str, Any]) -> tuple[str, str]:
+def _state(
+    sheet: RecordedSheet, task: RecordedTask, namespace: dict[str, Any], names: dict[str, Any]
+) -> tuple[str, str]:
     if not task.test:
         return "·", "wird von der Kursleitung bewertet"
     if is_unread(task):
@@ -74,12 +76,14 @@ def _state(sheet: Sheet, task: Task, namespace: dict[str, Any], names: dict[str,
     )
 
 
-def _has_not_run(error: NameError, sheet: Sheet, task: Task, namespace: dict[str, Any]) -> bool:
+def _has_not_run(
+    error: NameError, sheet: RecordedSheet, task: RecordedTask, namespace: dict[str, Any]
+) -> bool:
     """Return whether an answer that the test needs is missing. Even an untouched cell defines its own."""
     answers = {each.answer for each in sheet.tasks}
     return error.name in answers or bool(task.answer and task.answer not in namespace)
 
 
-def _points(tasks: list[Task]) -> str:
+def _points(tasks: list[RecordedTask]) -> str:
     total = sum(task.points for task in tasks)
     return number(total, 2).rstrip("0").rstrip(",")

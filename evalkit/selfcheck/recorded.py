@@ -18,14 +18,14 @@ CHANCE = "rng = np.random.RandomState(0)"  # unlike default_rng, it draws alike 
 
 
 @dataclass(frozen=True)
-class Mistake:
+class RecordedMistake:
     says: str
     why: str = ""
     see: str = ""
 
 
 @dataclass(frozen=True)
-class Section:
+class RecordedSection:
     text: str
     address: str  # below the book's own
 
@@ -70,7 +70,7 @@ class RecordedValue:
 
 
 @dataclass(frozen=True)
-class Task:
+class RecordedTask:
     name: str
     title: str
     points: float
@@ -79,30 +79,30 @@ class Task:
     is_value: bool = False
     hint: str = ""
     see: str = ""
-    mistakes: dict[str, Mistake] = field(default_factory=dict)
+    mistakes: dict[str, RecordedMistake] = field(default_factory=dict)
     function: RecordedFunction | None = None
     value: RecordedValue | None = None
 
 
 @dataclass(frozen=True)
-class Sheet:
+class RecordedSheet:
     name: str
     is_practice: bool
-    tasks: list[Task]
-    sections: dict[str, Section]
+    tasks: list[RecordedTask]
+    sections: dict[str, RecordedSection]
     book: str  # its address, if it has one
     libraries: list[str]  # that may not do the student's work
     seconds: float  # the grader's time limit for a task
 
 
-def sheets_here() -> list[Sheet]:
+def sheets_here() -> list[RecordedSheet]:
     """Those in the working folder, which is the notebook's."""
     paths = sorted(Path.cwd().glob(f"*{ENDING}"))
     return [sheet for path in paths if (sheet := read_sheet(path, path.stat().st_mtime_ns))]
 
 
 @cache
-def read_sheet(path: Path, _version: int = 0) -> Sheet | None:
+def read_sheet(path: Path, _version: int = 0) -> RecordedSheet | None:
     """None if it is damaged, or from another version of the course. The tests work without it."""
     try:
         data = json.loads(path.read_bytes())
@@ -110,8 +110,8 @@ def read_sheet(path: Path, _version: int = 0) -> Sheet | None:
             return None
         sheet, recorded = data["sheet"], data["recorded"]
         tasks = [_task(task, recorded.get(task["name"], {})) for task in sheet["tasks"]]
-        sections = {see: Section(**section) for see, section in sheet["sections"].items()}
-        return Sheet(**sheet | {"tasks": tasks, "sections": sections})
+        sections = {see: RecordedSection(**section) for see, section in sheet["sections"].items()}
+        return RecordedSheet(**sheet | {"tasks": tasks, "sections": sections})
     except (OSError, ValueError, LookupError, TypeError):
         return None
 
@@ -164,8 +164,8 @@ def _hashable(key: Any) -> Any:
     return tuple(map(_hashable, key)) if isinstance(key, list) else key
 
 
-def _task(described: dict[str, Any], recorded: dict[str, Any]) -> Task:
+def _task(described: dict[str, Any], recorded: dict[str, Any]) -> RecordedTask:
     kinds: dict[str, Any] = {"function": RecordedFunction, "value": RecordedValue}
     parts = {kind: kinds[kind](**data) for kind, data in recorded.items()}
-    parts["mistakes"] = {name: Mistake(**texts) for name, texts in described["mistakes"].items()}
-    return Task(**described | parts)
+    parts["mistakes"] = {name: RecordedMistake(**texts) for name, texts in described["mistakes"].items()}
+    return RecordedTask(**described | parts)

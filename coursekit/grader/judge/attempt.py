@@ -9,13 +9,12 @@ from typing import Any
 from coursekit.grader.judge.orders import closing_tests, code_of, one_by_one
 from coursekit.grader.judge.prepared import PreparedSheet
 from coursekit.grader.judge.run import Plan, Trace, run
-from coursekit.grader.judge.testing import TestRun
+from coursekit.grader.judge.testing import TestRun, Wrappers
 from coursekit.grader.notebook.notebook import Notebook
 from coursekit.grader.sandbox.faults import Fault
 from coursekit.grader.sandbox.host.reports import RaisedError, Stopped
 from coursekit.grader.sandbox.host.session import Code, Loan, Session, Workspace
 from coursekit.sheets.code.statements import Statement, statements_behind
-from coursekit.sheets.model.catalogue import Catalogue
 from coursekit.sheets.sheet import Task
 
 
@@ -54,11 +53,11 @@ class Answer:
             yield session
 
     @contextmanager
-    def tested(self, helped_on_edges: Catalogue | None = None) -> Iterator[tuple[Session, "Attempt"]]:
+    def tested(self, wrappers: Wrappers | None = None) -> Iterator[tuple[Session, "Attempt"]]:
         assert self.task.step
         with self.session() as session:
             plan: Plan = [*self.cells, *closing_tests(self.prepared, self.task.step)]
-            yield session, Attempt(self, run(plan, session, self.prepared, helped_on_edges))
+            yield session, Attempt(self, run(plan, session, self.prepared, wrappers))
 
     def attempt(self) -> "Attempt":
         with self.tested() as (session, attempt):

@@ -3,15 +3,19 @@
 Hundreds of edits are screened on a few inputs in one process. Only the promising ones get the real test.
 """
 
+import copy
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 from coursekit.grader.judge.attempt import Answer
 from coursekit.grader.judge.calling import students_fault
 from coursekit.grader.judge.evidence import Explanation, explained_by
 from coursekit.grader.judge.known import known_mistakes
 from coursekit.grader.judge.observing import SECONDS_PER_CALL, Observer
+from coursekit.grader.judge.testing import Function
 from coursekit.grader.sandbox.faults import Fault
 from coursekit.grader.sandbox.host.reports import Stopped
 from coursekit.grader.sandbox.host.session import Code, Session
@@ -22,8 +26,9 @@ from coursekit.sheets.edits import Edit, small_edits
 from coursekit.sheets.edits.source import changed_lines
 from coursekit.sheets.edits.typos import error_edits, syntax_edits
 from coursekit.sheets.model.catalogue import Catalogue
+from coursekit.sheets.model.inputs import is_edge, is_small
 from evalkit.selfcheck.naming import evident_mistake
-from evalkit.selfcheck.observe import Behaviour
+from evalkit.selfcheck.observe import Behaviour, observe
 
 MAX_CHARACTERS = 4000  # of the code that is edited
 MAX_EDITS = 600  # of one text
@@ -68,11 +73,26 @@ def is_right(answer: Answer, catalogue: Catalogue, but_for_edges: bool = False) 
         but_for_edges and answer.task.step in answer.prepared.inside
     ):
         return False
-    with answer.tested(catalogue if but_for_edges else None) as (session, attempt):
+    wrappers = {catalogue.name: partial(_helped_on_edges, catalogue=catalogue)} if but_for_edges else {}
+    with answer.tested(wrappers) as (session, attempt):
         observer = Observer(session, catalogue.name, catalogue.broken)
         return attempt.passed and all(
             observer.on(catalogue.inputs[n]).like(catalogue.right[n]) for n in numbers
         )
+
+
+def _helped_on_edges(function: Function, catalogue: Catalogue) -> Function:
+    """Return the student's function, with the model solution in its place on an edge input."""
+
+    def helped(*args: Any, **kwargs: Any) -> Any:
+        given = (*args, *kwargs.values())
+        if is_small(given):
+            right = observe(lambda: catalogue.function(*copy.deepcopy(args), **copy.deepcopy(kwargs)), ())
+            if is_edge(given, right.key):
+                return catalogue.function(*args, **kwargs)
+        return function(*args, **kwargs)
+
+    return helped
 
 
 def corrections(answers: Answers, texts: Sequence[str], edits: Sequence[Edit]) -> Explanation:

@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from coursekit.grader.judge.prepared import PreparedSheet
-from coursekit.grader.judge.testing import TestRun, Tests
+from coursekit.grader.judge.testing import TestRun, Tests, Wrappers
 from coursekit.grader.notebook.align import restored
 from coursekit.grader.notebook.notebook import Notebook
 from coursekit.grader.sandbox import scratch
 from coursekit.grader.sandbox.host.session import Code, Ran, Session, Workspace
 from coursekit.sheets.code.statements import split_cell
-from coursekit.sheets.model.catalogue import Catalogue
 from coursekit.sheets.sheet import Step
 
 
@@ -38,13 +37,11 @@ class Trace:
         return dict(self.cells)
 
 
-def run(
-    plan: Plan, session: Session, prepared: PreparedSheet, helped_on_edges: Catalogue | None = None
-) -> Trace:
-    """Run the plan. With `helped_on_edges`, the model solution answers that function's edge inputs."""
+def run(plan: Plan, session: Session, prepared: PreparedSheet, wrappers: Wrappers | None = None) -> Trace:
+    """Run the plan. Tests in the judge call the student's functions through the `wrappers`."""
     trace = Trace()
     steps = [item.step for item in plan if isinstance(item, Test) and not item.is_inside]
-    tests = Tests(prepared, session, steps, helped_on_edges)
+    tests = Tests(prepared, session, steps, wrappers or {})
     for item in plan:
         if isinstance(item, Code):
             trace.cells.append((item, session.run(item)))

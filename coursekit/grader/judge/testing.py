@@ -1,9 +1,8 @@
 """Runs a task's test: in the judge, with stand-ins for the student's names, or else inside the sandbox."""
 
-import copy
 import re
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
@@ -15,13 +14,13 @@ from coursekit.grader.sandbox.faults import Fault, MachineFault
 from coursekit.grader.sandbox.host.reports import Stopped
 from coursekit.grader.sandbox.host.session import Code, Ran, Session
 from coursekit.sheets.code.statements import file_name, needed_for, split_cell
-from coursekit.sheets.model.catalogue import Catalogue
-from coursekit.sheets.model.inputs import is_edge, is_small
 from coursekit.sheets.model.trusted import TookTooLong, cpu_limit, seed_chance, with_copies
 from coursekit.sheets.sheet import Sheet, Step
-from evalkit.selfcheck.observe import observe
 
 TEST_CPU_SECONDS = 60
+
+Function = Callable[..., Any]
+Wrappers = Mapping[str, Callable[[Function], Function]]  # by name: what a test calls in a function's place
 
 
 @dataclass(frozen=True)
@@ -56,9 +55,9 @@ class Tests:
         prepared: PreparedSheet,
         session: Session,
         steps: Sequence[Step],
-        helped_on_edges: Catalogue | None,
+        wrappers: Wrappers,
     ) -> None:
-        self.prepared, self.session, self.helped_on_edges = prepared, session, helped_on_edges
+        self.prepared, self.session, self.wrappers = prepared, session, wrappers
         self.names = prepared.test_names
         if steps:
             reads = (name for step in steps for statement in step.cell.statements for name in statement.reads)
@@ -101,8 +100,8 @@ class Tests:
             session.start()
             for name in step.names:
                 caller.bind(name, self.names)
-            if (catalogue := self.helped_on_edges) and catalogue.name in step.names & self.names.keys():
-                self.names[catalogue.name] = _helped_on_edges(self.names[catalogue.name], catalogue)
+                if name in self.wrappers and callable(self.names.get(name)):
+                    self.names[name] = self.wrappers[name](self.names[name])
             with cpu_limit(TEST_CPU_SECONDS):
                 for statement in step.cell.statements:
                     assert statement.code
@@ -135,20 +134,6 @@ class Tests:
             changed_arguments=caller.changed_arguments,
             returned_table=caller.returned_table,
         )
-
-
-def _helped_on_edges(function: Callable[..., Any], catalogue: Catalogue) -> Callable[..., Any]:
-    """Return the student's function, with the model solution in its place on an edge input."""
-
-    def helped(*args: Any, **kwargs: Any) -> Any:
-        given = (*args, *kwargs.values())
-        if is_small(given):
-            right = observe(lambda: catalogue.function(*copy.deepcopy(args), **copy.deepcopy(kwargs)), ())
-            if is_edge(given, right.key):
-                return catalogue.function(*args, **kwargs)
-        return function(*args, **kwargs)
-
-    return helped
 
 
 def passes(ran: Ran, sheet: Sheet) -> bool:

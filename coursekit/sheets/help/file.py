@@ -18,7 +18,8 @@ from coursekit.sheets.mistakes import COMMON
 from coursekit.sheets.notebooks import joined
 from coursekit.sheets.reading import reading
 from coursekit.sheets.sheet import Sheet, Task
-from evalkit.selfcheck.recorded import ENDING, FORMAT, Mistake, Section
+from coursekit.validation.documents import read_json
+from evalkit.selfcheck.recorded import ENDING, FORMAT, RecordedMistake, RecordedSection
 
 
 def help_path(course: Course, name: str) -> Path:
@@ -74,7 +75,7 @@ def _recorded(course: Course, sheet: Sheet) -> dict[str, Any]:
 
 def _stored(course: Course, name: str) -> dict[str, Any]:
     with suppress(OSError, ValueError, LookupError, TypeError):
-        if (stored := json.loads(help_path(course, name).read_bytes()))["format"] == FORMAT:
+        if (stored := read_json(help_path(course, name)))["format"] == FORMAT:
             return dict(stored)
     return {}
 
@@ -112,7 +113,7 @@ def _task(task: Task, test: str, is_recorded: bool) -> dict[str, Any]:
         "is_value": bool(answers.value),
         "hint": answers.hint if is_recorded else "",
         "see": answers.see,
-        "mistakes": {name: asdict(Mistake(m.says, m.why, m.see)) for name, m in mistakes.items()},
+        "mistakes": {name: asdict(RecordedMistake(m.says, m.why, m.see)) for name, m in mistakes.items()},
     }
 
 
@@ -120,7 +121,7 @@ def _linked(course: Course, content: dict[str, Any]) -> dict[str, Any]:
     tasks = content["sheet"]["tasks"]
     named = sorted({each["see"] for task in tasks for each in (task, *task["mistakes"].values())} - {""})
     found = {see: section for see in named if (section := reading(course, see))}
-    sections = {see: asdict(Section(section.text, section.path)) for see, section in found.items()}
+    sections = {see: asdict(RecordedSection(section.text, section.path)) for see, section in found.items()}
     return content | {"sheet": content["sheet"] | {"sections": sections, "book": course.url}}
 
 

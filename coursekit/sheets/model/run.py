@@ -20,6 +20,7 @@ from coursekit.sheets.model.inputs import Arguments, is_small
 from coursekit.sheets.model.trusted import quietly, run_setup
 from coursekit.sheets.model.ways import Ways
 from coursekit.sheets.sheet import Sheet, Step
+from coursekit.validation import spelling_advice
 
 
 class ModelRun:
@@ -73,6 +74,9 @@ class ModelRun:
     def _make_catalogues(self) -> None:
         for task in self.sheet.tasks:
             self._place, answers = f"answers.toml, [{task.name}]", task.answers
+            if (asked := answers.function or answers.value) and asked not in self.names:
+                advice = spelling_advice(asked, sorted(task.names))
+                raise NameError(f"`{asked}` is not defined by the model solution; {advice}")
             if name := answers.function:
                 self.catalogues[task.name] = Catalogue(
                     answers, self.names, self.tested[name], self.visible[name]
@@ -89,20 +93,21 @@ class ModelRun:
         name = task.answers.function
         calls = self.visible if statement.text in task.visible_test else self.tested
         function = self.names[name]
-        self.names[name] = _recording(function, calls[name])
+        self.names[name] = recording(function, calls[name])
         try:
             exec(statement.code or statement.text, self.names)
         finally:
             self.names[name] = function
 
 
-def _recording(function: Callable[..., Any], calls: list[Arguments]) -> Callable[..., Any]:
+def recording(function: Callable[..., Any], calls: list[Arguments]) -> Callable[..., Any]:
     """Return the function, made to note the small inputs with which it is called."""
 
     def recorded(*args: Any, **kwargs: Any) -> Any:
         with suppress(TypeError):
-            if is_small(given := signature(function).bind(*args, **kwargs).args):
-                calls.append(copy.deepcopy(given))
+            given = signature(function).bind(*args, **kwargs)
+            if not given.kwargs and is_small(given.args):
+                calls.append(copy.deepcopy(given.args))
         return function(*args, **kwargs)
 
     recorded.__name__, recorded.__doc__ = function.__name__, function.__doc__

@@ -72,7 +72,7 @@ for operation in OPERATIONS.split():
     setattr(Unusable, f"__{operation}__", Unusable.refuse)
 
 
-class Finder(MetaPathFinder, Loader):
+class AbsentFinder(MetaPathFinder, Loader):
     def __init__(self, libraries: Collection[str]) -> None:
         self.libraries = libraries
 
@@ -92,5 +92,5 @@ class Finder(MetaPathFinder, Loader):
 
 
 def install(libraries: Collection[str]) -> None:
-    sys.meta_path.insert(0, Finder(libraries))
+    sys.meta_path.insert(0, AbsentFinder(libraries))
     setattr(builtins, FORGIVE, used.clear)

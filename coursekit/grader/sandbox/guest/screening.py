@@ -19,16 +19,18 @@ MAX_HANGS = 12  # a version that never ends costs as much time as fifty others
 
 
 @dataclass(frozen=True)
-class Case:
+class ScreenedInput:
     arguments: bytes  # pickled here, so that each call gets a fresh copy quickly
     expected: Any
     expected_type: str  # empty if any container will do
 
 
-class Screen:
+class Screening:
     def __init__(self, names: dict[str, Any], function: str, cases: list[Any], properties: str) -> None:
         self.names, self.function = names, function
-        self.cases = [Case(pickle.dumps(args), canonical(right), kind) for args, right, kind in cases]
+        self.cases = [
+            ScreenedInput(pickle.dumps(args), canonical(right), kind) for args, right, kind in cases
+        ]
         checks: dict[str, Any] = {"Finding": Finding}
         exec(f"import numpy as np\n{properties}", checks)
         self.broken = checks.get("broken")
@@ -61,7 +63,7 @@ class Screen:
             if not misses or scores[0] == 0:
                 return
 
-    def _score(self, function: Any, case: Case) -> float:
+    def _score(self, function: Any, case: ScreenedInput) -> float:
         args = pickle.loads(case.arguments)
         if self.broken:
             seen = observe(function, args, self.broken)

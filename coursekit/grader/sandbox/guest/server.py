@@ -17,7 +17,7 @@ from IPython.core.error import StdinNotImplementedError
 from coursekit.grader.sandbox.guest import absent, chance
 from coursekit.grader.sandbox.guest.lending import borrowed, dressed
 from coursekit.grader.sandbox.guest.printed import Printed
-from coursekit.grader.sandbox.guest.screening import Screen
+from coursekit.grader.sandbox.guest.screening import Screening
 from coursekit.grader.sandbox.guest.shell import Shell
 from coursekit.grader.sandbox.guest.timer import time_limit
 from coursekit.grader.sandbox.wire import (
@@ -37,7 +37,7 @@ MAX_CAUSES = 20
 MAX_RESULT = 2000  # characters
 
 
-class Notebook:
+class Requests:
     """The student's names. Its public methods are the requests."""
 
     def __init__(self, names: dict[str, Any], lender: int | None) -> None:
@@ -78,7 +78,7 @@ class Notebook:
     def screen(
         self, function: str, cases: Any, properties: str, versions: list[str], seconds: float, misses: int
     ) -> list[list[float]]:
-        return Screen(self.names, function, decode(cases), properties).scores(versions, seconds, misses)
+        return Screening(self.names, function, decode(cases), properties).scores(versions, seconds, misses)
 
     def forget(self, names: list[str]) -> None:
         for name in names:
@@ -128,11 +128,11 @@ def serve(names: dict[str, Any], judge: int, trace: int, lender: int | None = No
     printed.on_flood = lambda: os.write(trace, ENDLESS_OUTPUT)
     if not isinstance(sys.stderr, Printed):
         sys.stderr = Printed()
-    notebook = Notebook(names, lender)
+    requests = Requests(names, lender)
     channel = Channel(judge)
     for request, *arguments in channel:
         try:
-            reply = ["ok", getattr(notebook, request)(*arguments)]
+            reply = ["ok", getattr(requests, request)(*arguments)]
         except BaseException as error:
             reply = ["raised", _describe(error)]
         channel.send([*reply, printed.take(), "".join(absent.used)])
