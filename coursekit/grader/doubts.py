@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+UNEXPLAINED = "unexplained"  # the code of the question that is left when there is no evidence
+
 SENTENCES = {
     # About the files
     "text": "{0}",  # worded where the files were read
@@ -12,7 +14,7 @@ SENTENCES = {
     "large-file": "{0} is too large to be put beside the notebook",
     "changed-file": "{0} was changed, but the sheet's own copy counts; is it one that students edit?",
     # About an answer
-    "unexplained": "fails for a reason that the grader does not know",
+    UNEXPLAINED: "fails for a reason that the grader does not know",
     "passed-before": "fails a visible test that passed in the notebook's stored outputs",
     "redefined": "right at first, but `{0}` is redefined later",
     "misspelt": "`{0}` holds no answer, but `{1}` is defined",

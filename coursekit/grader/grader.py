@@ -49,7 +49,8 @@ def open_grader(
         copy_files(sheet.files, folder)
         sys.path.append(str(folder))
         stack.callback(sys.path.remove, str(folder))
-        sandboxes = Sandboxes(sheet, jobs, confined, [course.root, *private])
+        secret = [course.root, *course.solutions(sheet.name), *private]
+        sandboxes = Sandboxes(sheet, jobs, confined, secret)
         stack.callback(sandboxes.close)
         inside = inside_tests(sheet)
         sandboxes.start(inside, _head_starts(sheet)[0])  # they load while the model solution runs here

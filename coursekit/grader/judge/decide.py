@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from coursekit.course.folder import Credit
-from coursekit.grader.doubts import Doubt, doubt
+from coursekit.grader.doubts import UNEXPLAINED, Doubt, doubt
 from coursekit.grader.judge.evidence import Evidence
 from coursekit.sheets.mistakes import in_halves
 from coursekit.sheets.policy import Policy
@@ -41,4 +41,4 @@ def decide(evidence: Evidence, points: float, credit: Credit, policy: Policy) ->
         return Verdict(round(evidence.kept.credit * points, 6) if counts else 0.0)
     if not is_tutor and not evidence.breaks_off and not evidence.follows_a_question:
         return Verdict(0.0)  # under all or nothing, a wrong result is evidence enough
-    return Verdict(partly(PROPOSED_SHARE), doubt("unexplained"))
+    return Verdict(partly(PROPOSED_SHARE), doubt(UNEXPLAINED))

@@ -125,6 +125,8 @@ def _may_fit_by_chance(known: Explanation, definitions: Sequence[Statement], cat
 
     Several mistakes at once leave little of a task, and the first broken property hides all others.
     """
+    if catalogue.broken and not known.share:
+        return False  # it earns nothing either way
     if catalogue.broken and worthless.ignores_more_than(known.candidates, definitions, catalogue):
         return True
     is_loose = bool(catalogue.broken) or len(known.mistakes) != 1
