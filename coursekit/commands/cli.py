@@ -29,11 +29,25 @@ class Version(argparse.Action):
         parser.exit()
 
 
+class PointsFlag(argparse.Action):
+    """Gathers each --points with the flags that follow it."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: Any, values: Any, option_string: str | None = None
+    ) -> None:
+        flag, tables = self.option_strings[0], namespace.points
+        if not tables or (flag == "--points" and flag in tables[-1]):
+            tables.append({})
+        tables[-1][flag] = values
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in ("SIGTERM", "SIGHUP"):  # a closed terminal ends a command as Ctrl-C does, unless under nohup
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
     try:
         return int(options.run(options) or 0)
     except CourseError as error:
@@ -81,12 +95,13 @@ def _parser() -> Parser:
     check.add_argument("sheets", metavar="SHEET", nargs="*", help="default: all")
     grade = command(_grade, "turn submissions into grades and feedback")
     grade.add_argument("sheet", metavar="SHEET", help="such as blatt1")
-    grade.add_argument(
+    source = grade.add_argument(
         "source",
         metavar="SOURCE",
         type=Path,
-        help="an LMS's ZIP, or a folder with a subfolder or notebook per student",
+        help="an LMS's ZIP, or a folder with a subfolder or notebook per student (default: the stored files)",
     )
+    source.required = False  # with nargs="?", argparse would not find it after a flag
     grade.add_argument(
         "--out", metavar="DIR", type=Path, required=True, help="the results folder, one per sheet"
     )
@@ -112,7 +127,8 @@ def _parser() -> Parser:
     grade.add_argument(
         "--regrade", action="store_true", help="also grade anew what has not changed, as after an upgrade"
     )
-    _total_arguments(command(_total, "join the sheets' results into the admission list"))
+    total = command(_total, "join the sheets' results into the admission list")
+    _total_arguments(total)
     review = command(_review, "open the marking page")
     review.add_argument(
         "results", metavar="RESULTS", type=Path, nargs="+", help="the sheets' results folders"
@@ -131,6 +147,10 @@ def _parser() -> Parser:
     )
     interview = command(_interview, "prepare a short talk with students about their own code")
     _interview_arguments(interview)
+    for opener in (grade, total, review):
+        opener.add_argument(
+            "--same-semester", action="store_true", help="go on though dates or people suggest another one"
+        )
     for runner in (check, grade, interview):
         runner.add_argument(
             "--jobs", metavar="N", type=_count, help="submissions at a time (default: one per core)"
@@ -166,6 +186,12 @@ def _total_arguments(total: argparse.ArgumentParser) -> None:
         default=[],
         help="admit that person, whatever the points; is saved, and can be repeated",
     )
+    for flag, metavar, purpose in (
+        ("--points", "FILE", "add a table of points, such as a Moodle quiz's results; can be repeated"),
+        ("--points-max", "N", "the most points in that table, if its header does not tell"),
+        ("--points-column", "TITLE", "the column of that table that counts, if there are several"),
+    ):
+        total.add_argument(flag, metavar=metavar, dest="points", action=PointsFlag, default=[], help=purpose)
 
 
 def _exam_arguments(exam: argparse.ArgumentParser, quiz: argparse.ArgumentParser) -> None:
@@ -271,8 +297,11 @@ def _check(options: argparse.Namespace) -> int:
 
 def _review(options: argparse.Namespace) -> None:
     from coursekit.commands.review import review
+    from coursekit.records.semester import open_all
 
-    review(_course(), options.results, options.marker, options.port, not options.no_browser)
+    course = _course()
+    folders = open_all(course, options.results, options.same_semester)
+    review(course, folders, options.marker, options.port, not options.no_browser)
 
 
 def _grade(options: argparse.Namespace) -> None:
@@ -290,16 +319,27 @@ def _grade(options: argparse.Namespace) -> None:
         options.credit,
         options.roster,
         options.regrade,
+        options.same_semester,
     )
     grade(course, order)
 
 
 def _total(options: argparse.Namespace) -> None:
-    from coursekit.commands.total import Order, total
+    from coursekit.commands.total import Order, PointsFile, total
     from coursekit.records.admission import rule_from
 
-    rule = rule_from(options.percent, options.min_sheets, options.min_each)
-    total(_course(), Order(options.results, options.out, rule, options.excuse, options.admit))
+    parts = options.percent, options.min_sheets, options.min_each
+    rule = rule_from(*parts) if any(part is not None for part in parts) else None
+    if not all("--points" in flags for flags in options.points):
+        raise CourseError("--points-max and --points-column belong to a --points FILE")
+    points = [
+        PointsFile(Path(flags["--points"]), flags.get("--points-max"), flags.get("--points-column"))
+        for flags in options.points
+    ]
+    order = Order(
+        options.results, options.out, rule, options.excuse, options.admit, points, options.same_semester
+    )
+    total(_course(), order)
 
 
 def _exam(options: argparse.Namespace) -> None:

@@ -1,37 +1,48 @@
 """`course grade`: takes a download through the stations, from collecting to what goes back into the LMS."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from coursekit.commands.batch import Batch
-from coursekit.commands.wrong_download import require_this_sheet
+from coursekit.commands.wrong_download import (
+    accept_as_one_semester,
+    require_this_semester,
+    require_this_sheet,
+)
 from coursekit.course.folder import Course, Credit
 from coursekit.errors import CourseError, listed
 from coursekit.exports.outputs import Publication, Publisher
 from coursekit.exports.summary import summary
 from coursekit.grader.grader import open_grader
-from coursekit.grader.notebook.identify import identifier
+from coursekit.grader.notebook.identify import Identifier, identifier
 from coursekit.grader.notebook.pick import pick_notebook
-from coursekit.lms import read_participants, read_worksheet
+from coursekit.lms import Worksheet, read_participants, read_worksheet
 from coursekit.lms.download import Download, collect
-from coursekit.records.confirming import confirming, student_named
+from coursekit.lms.participants import ParticipantList
+from coursekit.lms.submissions import Participant
+from coursekit.records.confirming import confirming, shown_in, student_named
 from coursekit.records.copying import pairs_in
 from coursekit.records.decisions import Comment, Count, Points, last_words, of_kind
 from coursekit.records.fingerprint import sheet_hash
 from coursekit.records.folder import Results, open_results, task_points
 from coursekit.records.intake import Intake
 from coursekit.records.locks import only_grader
+from coursekit.records.readiness import require_all_decisions
+from coursekit.records.recovery import lost_arrivals, points_in_grades, require_own_folder
 from coursekit.records.standing import Standing
-from coursekit.records.store import FORMAT, STATE_FOLDER, Index, Store, require_own_folder
+from coursekit.records.store import FORMAT, OLDEST_FORMAT, OUTPUTS, STATE_FOLDER, Index, Store
+from coursekit.records.upgrade.results import stored_results
+from coursekit.sheets.required import first_credit, require_answers
 from coursekit.sheets.sheet import Sheet, load_sheet
 
 
 @dataclass(frozen=True)
 class Order:
     sheet: str
-    source: Path
+    source: Path | None  # None grades the files that the results folder has stored
     out: Path
     jobs: int
     worksheet: Path | None = None
@@ -40,46 +51,52 @@ class Order:
     credit: Credit | None = None  # the lecturer's choice for this results folder
     roster: Path | None = None
     regrade: bool = False  # even what has a current result
+    same_semester: bool = False  # the lecturer's word, against the dates or the people
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """What the lecturer has given to this run."""
+
+    download: Download
+    worksheet: Worksheet | None
+    roster: Sequence[Participant]
+    warnings: Sequence[str]
 
 
 def grade(course: Course, order: Order) -> None:
-    sheet = load_sheet(course, order.sheet)
+    sheet, out = load_sheet(course, order.sheet), order.out
     _keep_apart(order)
-    require_own_folder(order.out, sheet.name)
+    require_own_folder(out, sheet)
+    index = _index(course, sheet, order)
+    credit = order.credit or index.credit  # a folder keeps its rule, so that no new setting moves a semester
+    require_answers(course, sheet, credit)
     identify = identifier(course, sheet.name)
-    roster = read_participants(order.roster) if order.roster else None
-    with collect(order.source, sheet.name) as download:
-        require_this_sheet(sheet, download, identify, order.source, order.out)
-        worksheet = read_worksheet(order.worksheet, download) if order.worksheet else None
-        jobs = max(1, min(order.jobs, len(download.submissions)))
+    with _delivery(order, sheet, identify) as given:
+        if Store(out).read_index():
+            Results(course, sheet, out, index)  # hands the tutors' kept marks to the sheet, before the grader
+        jobs = max(1, min(order.jobs, len(given.download.submissions) + len(index.points)))
         with (
-            open_grader(course, sheet, jobs, order.confined, [order.source, order.out]) as grader,
-            only_grader(order.out / STATE_FOLDER),
+            open_grader(course, sheet, jobs, order.confined, [order.source or out, out]) as grader,
+            only_grader(out / STATE_FOLDER),
         ):
-            results = _open(course, sheet, order.out)
-            confirm = [student_named(text, _names(results, download)) for text in order.confirm]
-            # Format 1 did not store what a run had shown, so `--confirm` goes by the files that it had.
-            is_from_format_1 = results.index.shown is None
-            migrated = {s.file for s in results.standings().values() if is_from_format_1}
-            _begin(results, order.credit or results.index.credit, order.confined)
-            intake = Intake(results)
-            present = intake.take_download(
-                download,
-                order.source,
-                partial(download.files, whole=sheet.takes_file),
-                partial(pick_notebook, sheet=sheet.name, identify=identify),
-                (order.worksheet, worksheet) if order.worksheet and worksheet else None,
-            )
-            intake.take_list(roster.people if roster else ())
-            batch = Batch(results, grader.giving(results.index.credit), identify)
+            results = _open(course, sheet, out, Store(out).read_index() or index)
+            if order.source and not order.same_semester:
+                require_this_semester(results, order.source, given.download, given.worksheet, given.roster)
+            confirm = [student_named(text, _names(results, given.download)) for text in order.confirm]
+            _begin(results, credit, order.confined)
+            present = _take_in(results, order, given, identify)
+            batch = Batch(results, grader.giving(credit), identify)
             batch.grade_what_changed(everything=order.regrade)
             named = [s for s in results.standings().values() if _labels(results, s).intersection(confirm)]
-            confirmed = confirming(named, results.index, migrated)
+            confirmed = confirming(named, results.index)
             if confirmed.accepts:
                 results.decide(confirmed.accepts, why="--confirm")
-            remarks = [*confirmed.refused, *_remarks(results, download, present)]
-            remarks += [*(worksheet.warnings if worksheet else ()), *(roster.warnings if roster else ())]
-            remarks += _copying(results) if batch.graded else ()
+            remarks = [
+                *confirmed.refused,
+                *(_remarks(results, given.download, present) if order.source else ()),
+            ]
+            remarks += [*given.warnings, *(_copying(results) if batch.graded else ())]
             remarks += [f"`{task}` {cause}" for task, cause in grader.unproven.items()]
             published = Publisher(results).refresh(remarks)
             graded_now = sum(g.version.record in batch.graded for g in published.grades if g.version)
@@ -104,13 +121,56 @@ def regrade(course: Course, out: Path) -> None:
     batch.raise_if_the_machine_failed()
 
 
-def _open(course: Course, sheet: Sheet, out: Path) -> Results:
-    store = Store(out)
-    if not (index := store.read_index()):
-        store.read_records()  # they remember the rule of credit if the index is deleted
-        graded = (record.result.credit for record in store.records.values() if record.result.tasks)
-        index = Index(FORMAT, sheet.name, credit=next(graded, sheet.credit))
+@contextmanager
+def _delivery(order: Order, sheet: Sheet, identify: Identifier) -> Iterator[Delivery]:
+    if not order.source and (order.worksheet or not Store(order.out).read_index()):
+        raise CourseError("give the download as SOURCE; without it, only stored files can be graded again")
+    roster = read_participants(order.roster) if order.roster else ParticipantList((), ())
+    nothing = Download("folder", sheet.name, (), (), {}, ExitStack())
+    with collect(order.source, sheet.name) if order.source else nothing as download:
+        if order.source:
+            require_this_sheet(sheet, download, identify, order.source, order.out)
+        worksheet = read_worksheet(order.worksheet, download) if order.worksheet else None
+        warnings = [*(worksheet.warnings if worksheet else ()), *roster.warnings]
+        yield Delivery(download, worksheet, roster.people, warnings)
+
+
+def _take_in(results: Results, order: Order, delivery: Delivery, identify: Identifier) -> set[str]:
+    """Store the files and lists, and return the keys of the download's accounts."""
+    intake, sheet, present = Intake(results), results.sheet, set[str]()
+    if order.source:
+        present = intake.take_download(
+            delivery.download,
+            order.source,
+            partial(delivery.download.files, whole=sheet.takes_file),
+            partial(pick_notebook, sheet=sheet.name, identify=identify),
+            (order.worksheet, delivery.worksheet) if order.worksheet and delivery.worksheet else None,
+        )
+    intake.take_list(delivery.roster)
+    if results.index.points and not results.index.shown:  # grades.csv was left without the hidden folder
+        known = (s for s in results.standings().values() if s.status != "absent" or s.removed)
+        lost = results.index.points.keys() - {label for s in known for label in _labels(results, s)}
+        results.note(lost_arrivals(sheet.name, sorted(lost)))
+    if order.same_semester:
+        accept_as_one_semester(results)
+    return present
+
+
+def _index(course: Course, sheet: Sheet, order: Order) -> Index:
+    """Return the folder's index, or make one for a new folder, or for one that has lost it."""
+    store = Store(order.out)
+    if index := store.read_index():
+        return index
+    records = [stored.record for stored in stored_results(store).values()]
+    graded = (record.result.credit for record in records if record.result.tasks)
+    credit = next(graded, None) or order.credit or first_credit(course, sheet)
+    # Results without an index may be of any format.
+    return Index(OLDEST_FORMAT if records else FORMAT, sheet.name, points_in_grades(order.out), credit)
+
+
+def _open(course: Course, sheet: Sheet, out: Path, index: Index) -> Results:
     results = Results(course, sheet, out, index)
+    require_all_decisions(results)
     decisions = results.decisions()
     marks = (d.action.task for d in of_kind(Points, decisions) if d.action.points is not None)
     tasks = {*marks, *(d.action.task for d in of_kind(Comment, decisions) if d.action.text)}
@@ -125,12 +185,7 @@ def _open(course: Course, sheet: Sheet, out: Path) -> Results:
 
 
 def _begin(results: Results, credit: Credit, confined: bool) -> None:
-    """A results folder keeps its first rule, so that no update or new setting moves a running semester."""
     sheet = results.sheet
-    if credit == "tutor" and not sheet.has_answers_file:
-        raise CourseError(
-            f"the rule `tutor` needs solutions/{sheet.name}/answers.toml; add it, or --credit all-or-nothing"
-        )
     current = sheet_hash(results.course, sheet, credit, confined)
     results.save_index(credit=credit, sheet_hash=current, tasks=task_points(sheet), confined=confined)
 
@@ -139,9 +194,8 @@ def _finish(results: Results, published: Publication, present: set[str], named: 
     """A `--confirm` is fresh again once that download has been graded without it."""
     here = (s.person.keys for s in results.standings().values() if s.person.keys & present)
     still_named = {*results.index.confirming}.difference(*here) | named
-    shown = {g.person.key: (g.file, tuple(q.id for q in g.questions)) for g in published.grades}
     points = {grade.student: grade.points for grade in published.grades}
-    results.save_index(points=points, shown=shown, confirming=tuple(sorted(still_named)))
+    results.save_index(points=points, shown=shown_in(published.grades), confirming=tuple(sorted(still_named)))
 
 
 def _labels(results: Results, standing: Standing) -> set[str]:
@@ -196,12 +250,10 @@ def _copying(results: Results) -> Iterator[str]:
 
 
 def _keep_apart(order: Order) -> None:
-    source, out = order.source.resolve(), order.out.resolve()
-    if out.is_relative_to(source):
+    out = order.out.resolve()
+    if order.source and out.is_relative_to(order.source.resolve()):
         raise CourseError(f"--out must not lie in {order.source}, which is never changed")
-    written = [
-        out / name for name in ("autograded", "feedback", "feedback.zip", "worksheet.csv", "grades.csv")
-    ]
+    written = [out / name for name in ("autograded", "feedback", *OUTPUTS)]
     for given in filter(None, (order.source, order.worksheet, order.roster)):
         if any(given.resolve().is_relative_to(path) for path in written):
             raise CourseError(

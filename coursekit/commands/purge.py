@@ -7,7 +7,7 @@ from pathlib import Path
 
 from coursekit.course.folder import Course
 from coursekit.errors import CourseError, listed
-from coursekit.exports.figures import FIGURES, figures_table
+from coursekit.exports.figures import figures_table
 from coursekit.files import write_atomically
 from coursekit.grader.judge.results import Result
 from coursekit.records.arrivals import Arrival, Listing
@@ -15,21 +15,23 @@ from coursekit.records.folder import open_results
 from coursekit.records.journal import DECISIONS_FOLDER
 from coursekit.records.lines import Lines
 from coursekit.records.locks import locked, only_grader
+from coursekit.records.recovery import is_purged, is_results_folder
 from coursekit.records.semester import folders_in
-from coursekit.records.store import OUTPUTS, STATE_FOLDER, Store
+from coursekit.records.store import FIGURES, OUTPUTS, Store
+from coursekit.records.upgrade.results import stored_results
 
 WRITTEN = (*OUTPUTS, DECISIONS_FOLDER, "autograded", "feedback")
 LEFT_BY_A_KILL = (".*.partial", "gradebook.db-journal")
 
 
 def purge(course: Course, paths: Sequence[Path], agreed: bool) -> None:
-    named = folders_in(paths, (STATE_FOLDER, FIGURES))
+    named = folders_in(paths)
     for out in named:
-        if not ((out / STATE_FOLDER).is_dir() or (out / FIGURES).is_file()):
+        if not (is_results_folder(out) or is_purged(out)):
             raise CourseError(
                 f"{out} is no folder that `course grade --out` has written; nothing was deleted"
             )
-    if not (folders := [out for out in named if (out / STATE_FOLDER).is_dir()]):
+    if not (folders := [out for out in named if is_results_folder(out)]):
         print("There is nothing left to purge.")
         return
     if not agreed:
@@ -83,9 +85,8 @@ def _results(course: Course, out: Path) -> tuple[str, list[Result]]:
     try:
         results = open_results(course, out)
     except CourseError:  # years later, the sheet may have changed or gone
-        (store := Store(out)).read_records()
-        by_age = sorted(store.records, key=lambda name: store.path(name).stat().st_mtime_ns)
-        latest = {r.lms_id or r.student: r.result for name in by_age if (r := store.records[name]).student}
+        records = (stored.record for stored in stored_results(Store(out)).values())
+        latest = {record.lms_id or record.student: record.result for record in records if record.student}
         return out.resolve().name, list(latest.values())
     counted = (s for s in results.standings().values() if not (s.removed or s.is_echo))
     return results.sheet.name, [standing.result for standing in counted]

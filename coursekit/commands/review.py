@@ -5,22 +5,21 @@ import threading
 import webbrowser
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from coursekit.commands.regrade import regrade_apart
 from coursekit.course.folder import Course
 from coursekit.errors import CourseError
 from coursekit.marking.desk import Desk
 from coursekit.marking.server import serving
+from coursekit.records.folder import Results
 from coursekit.records.journal import login_name
-from coursekit.records.semester import open_all
 
 # A request waits this long for the thread that writes the outputs, after each of its system calls.
 SWITCH_SECONDS = 0.0002
 
 
-def review(course: Course, folders: Sequence[Path], marker: str | None, port: int, browser: bool) -> None:
-    desk = Desk(open_all(course, folders), marker or login_name(), partial(regrade_apart, course))
+def review(course: Course, folders: Sequence[Results], marker: str | None, port: int, browser: bool) -> None:
+    desk = Desk(folders, marker or login_name(), partial(regrade_apart, course))
     sys.setswitchinterval(SWITCH_SECONDS)
     with serving(desk, port) as served:
         print(f"Marking {', '.join(desk.folders)} as {desk.marker} at\n\n    {served.address}\n")

@@ -7,69 +7,95 @@ from pathlib import Path
 
 from coursekit.course.folder import Course
 from coursekit.errors import CourseError, listed
-from coursekit.exports.figures import FIGURES
+from coursekit.exports.outputs import Publisher
 from coursekit.files import write_atomically
+from coursekit.lms.points import PointsTable, read_points
 from coursekit.lms.worksheet import has_work
 from coursekit.lms.worksheet_table import read_table
 from coursekit.records.admission import AdmissionList, Rule, admission_list, csv_file, workbook_file
 from coursekit.records.admission.by_hand import admit, excuse, participant_named
+from coursekit.records.admission.tried import remembered_rule
 from coursekit.records.decisions import Admit, Excuse, last_words, of_kind
 from coursekit.records.folder import Results
+from coursekit.records.people.cohort import FEWEST_PEOPLE, OVERRULE
 from coursekit.records.roster import row_key
-from coursekit.records.semester import Participant, open_all
-from coursekit.records.store import STATE_FOLDER
+from coursekit.records.semester import Participant, counted, open_all
+from coursekit.records.store import OUTPUTS, STATE_FOLDER
 
 MAX_SHOWN = 15
 FORMATS = {".xlsx": workbook_file, ".csv": csv_file}
-WRITTEN_BY_GRADE = ("grades.csv", "worksheet.csv")
+
+
+@dataclass(frozen=True)
+class PointsFile:
+    path: Path
+    maximum: str | None = None
+    column: str | None = None
 
 
 @dataclass(frozen=True)
 class Order:
     results: Sequence[Path]
     out: Path
-    rule: Rule
+    rule: Rule | None = None  # None if the lecturer has given no part of it
     excuse: Sequence[Sequence[str]] = ()  # pairs of a person and a sheet
     admit: Sequence[str] = ()
+    points: Sequence[PointsFile] = ()
+    same_semester: bool = False
 
 
 def total(course: Course, order: Order) -> None:
-    _check_out(order.out)
-    _refuse_emptied(order.results)
-    folders = open_all(course, order.results)
-    admission = admission_list(folders, order.rule)
+    _check_out(order)
+    tables = [read_points(file.path, file.maximum, file.column) for file in order.points]
+    folders = open_all(course, order.results, order.same_semester)
+    rule = order.rule or _default_rule(folders)
+    admission = admission_list(folders, rule, tables)
+    if not order.same_semester:
+        _require_known_people(admission, tables)
     if order.excuse or order.admit:
-        _record(order, {f.sheet.name: f for f in folders if f.sheet.name in admission.sheets}, admission)
-        admission = admission_list(folders, order.rule)
+        _record(order, {folder.sheet.name: folder for folder in counted(folders)}, admission)
+        admission = admission_list(folders, rule, tables)
+    for folder in folders:
+        Publisher(folder).catch_up()
     write_atomically(order.out, FORMATS[order.out.suffix.lower()](admission))
-    for line in _summary(course, folders, admission, order.out):
+    for line in _summary(course, folders, admission, order.out, tables):
         print("".join(c if c.isprintable() else "?" for c in line))  # a name may hold control codes
 
 
-def _check_out(out: Path) -> None:
+def _default_rule(folders: Sequence[Results]) -> Rule:
+    if (on_page := remembered_rule(folders)) != Rule():
+        raise CourseError(
+            f"the marking page last admitted with {on_page}; say which rule holds with --pass, "
+            "and with --min-sheets and --min-each if you need them"
+        )
+    return Rule()
+
+
+def _require_known_people(admission: AdmissionList, tables: Sequence[PointsTable]) -> None:
+    for table in tables:
+        column, people = table.path.stem, len({row.person for row in table.rows})
+        strangers = sum(row.participant.person.mentions[0].sheet == column for row in admission.rows)
+        if people >= FEWEST_PEOPLE and 2 * strangers > people:
+            raise CourseError(
+                f"most people in {table.path} are not on the sheets, so it seems to be another semester's, "
+                f"or to name them in another way; {OVERRULE}"
+            )
+
+
+def _check_out(order: Order) -> None:
+    out = order.out
+    if any(out.resolve() == file.path.resolve() for file in order.points):
+        raise CourseError(f"--out {out} would overwrite the table of points; choose another name")
     if out.suffix.lower() not in FORMATS or out.is_dir():
         raise CourseError(f"--out {out}: give a file that ends in .xlsx or .csv")
     path = out.resolve()
-    if STATE_FOLDER in path.parts or (
-        path.name in WRITTEN_BY_GRADE and (path.parent / STATE_FOLDER).is_dir()
-    ):
+    if STATE_FOLDER in path.parts or (path.name in OUTPUTS and (path.parent / STATE_FOLDER).is_dir()):
         raise CourseError(f"--out {out} belongs to a sheet's results; choose another name")
-
-
-def _refuse_emptied(given: Sequence[Path]) -> None:
-    """To pass over a purged sheet, or a copy without its hidden folder, would change who is admitted."""
-    parents = (path for path in given if not (path / STATE_FOLDER).is_dir())
-    for output in (o for path in parents for name in (FIGURES, "grades.csv") for o in path.glob(f"*/{name}")):
-        if not (output.parent / STATE_FOLDER).is_dir():
-            raise CourseError(
-                f"{output.parent} is purged, or has lost its {STATE_FOLDER}/; "
-                "grade it again, or name the other folders one by one"
-            )
 
 
 def _record(order: Order, folders: dict[str, Results], admission: AdmissionList) -> None:
     """Nothing is saved unless all the names are clear."""
-    everyone = [row.participant for row in admission.rows]
+    everyone = [row.participant for row in admission.rows if row.participant.standings]
     if unknown := [sheet for _, sheet in order.excuse if sheet not in folders]:
         raise CourseError(f"--excuse takes a person and then one of {', '.join(folders)}, not `{unknown[0]}`")
     excused = [(participant_named(who, everyone), sheet) for who, sheet in order.excuse]
@@ -98,16 +124,27 @@ def _refuse_overruling(
 
 
 def _summary(
-    course: Course, folders: Sequence[Results], admission: AdmissionList, out: Path
+    course: Course,
+    folders: Sequence[Results],
+    admission: AdmissionList,
+    out: Path,
+    tables: Sequence[PointsTable],
 ) -> Iterator[str]:
-    rows, most = admission.rows, float(sum(admission.sheets.values()))
+    rows, most = admission.rows, float(sum(admission.columns.values()))
     yield f"{_people(len(rows))}: {admission.counts}. Written to {out}."
-    yield f"Admitted with {admission.rule}; {most:g} points in {', '.join(admission.sheets)}."
-    counted = [folder for folder in folders if folder.sheet.name in admission.sheets]
-    still_open = [f"{row.name} ({row.id}): {'; '.join(row.notes)}" for row in rows if row.admitted == "open"]
-    settle = f"course review {shlex.join(str(folder.out) for folder in counted)}"
+    yield f"Admitted with {admission.rule}; {most:g} points in {', '.join(admission.columns)}."
+    for table in tables:
+        yield f"The column `{table.title}` of {table.path} counts, out of {float(table.maximum):g}."
+    still_open = [
+        f"{row.name} ({row.id}): {'; '.join(row.notes)}"
+        for row in rows
+        if row.admitted == "open" and row.participant.standings
+    ]
+    strangers = [f"{row.name}: {row.notes[0]}" for row in rows if not row.participant.standings]
+    settle = f"course review {shlex.join(str(folder.out) for folder in counted(folders))}"
     sections = {
         f"Open, until you settle it with `{settle}`": still_open,
+        "Open, with a row of their own": strangers,
         "Mind": list(_remarks(course, folders, admission)),
     }
     for title, entries in sections.items():
@@ -117,10 +154,12 @@ def _summary(
 
 def _remarks(course: Course, folders: Sequence[Results], admission: AdmissionList) -> Iterator[str]:
     given = [folder.sheet.name for folder in folders]
-    if practice := [sheet for sheet in given if sheet not in admission.sheets]:
+    if practice := [sheet for sheet in given if sheet not in admission.columns]:
         yield f"practice sheets never count: {', '.join(practice)}"
     if lacking := [sheet for sheet in course.published if sheet not in (*given, *course.practice)]:
         yield f"published, but not in this list: {', '.join(lacking)}"
+    if staff := [person.name for person in admission.staff]:
+        yield f"only on Moodle's list of participants, so taken for staff and left out: {listed(staff)}"
     without = [row.id for row in admission.rows if not row.participant.person.matriculation]
     if not any(folder.listings.keys() & {"worksheet", "list"} for folder in folders):
         yield "`course grade … --roster FILE` adds matriculation numbers, and those who never handed in"
@@ -128,13 +167,13 @@ def _remarks(course: Course, folders: Sequence[Results], admission: AdmissionLis
         yield "no matriculation numbers are known; `course grade … --roster FILE` adds them"
     elif without:
         yield f"no matriculation number, so check whose work this is: {listed(without)}"
-    for folder in (folder for folder in folders if folder.sheet.name in admission.sheets):
+    for folder in (folder for folder in folders if folder.sheet.name in admission.columns):
         yield from _maybe_missed(folder, admission)
     if admission.unsure:
         yield f"{_people(len(admission.unsure))} may be on the list twice; `course review` asks who is who"
     settled = (row for row in admission.rows if row.admitted != "open")
     if doubts := sum(
-        any(row.status(s) in ("review", "unreadable") for s in admission.sheets) for row in settled
+        any(row.status(s) in ("review", "unreadable") for s in admission.columns) for row in settled
     ):
         yield f"the points of {_people(doubts)} may still change, but not their admission"
     yield from (f"{folder.out}: {warning}" for folder in folders for warning in folder.warnings)

@@ -1,15 +1,22 @@
-"""Refuses the download of another sheet or assignment, whose people would stay in the results folder."""
+"""Refuses the download of another sheet, assignment or semester, whose people would stay in the folder."""
 
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from coursekit.errors import CourseError
 from coursekit.grader.notebook.identify import Identifier
 from coursekit.grader.notebook.pick import pick_notebook
+from coursekit.lms import Worksheet
 from coursekit.lms.download import Download
-from coursekit.lms.submissions import Unreadable
+from coursekit.lms.submissions import Participant, Unreadable
+from coursekit.records.folder import Results
+from coursekit.records.people.cohort import far_days, require_one_semester
+from coursekit.records.people.cohorts import cohort_of_download, cohort_of_folder, days_in_folder
 from coursekit.records.store import Store
+from coursekit.records.upgrade.results import stored_results
 from coursekit.sheets.sheet import Sheet
 
 SAMPLE = 15  # submissions that tell which sheet a download is for
@@ -39,10 +46,33 @@ def require_this_sheet(
     raise CourseError(f"{source} {problem}; nothing was stored")
 
 
+def require_this_semester(
+    results: Results,
+    source: Path,
+    download: Download,
+    worksheet: Worksheet | None,
+    roster: Sequence[Participant],
+) -> None:
+    submissions = worksheet.submissions if worksheet else download.submissions
+    coming = cohort_of_download(str(source), submissions, worksheet.participants if worksheet else (), roster)
+    taken_in = (arrival for account in results.accounts.values() for arrival in account.versions.values())
+    known_days = {arrival.handed_in.date() for arrival in taken_in if arrival.handed_in}
+    if coming.days and known_days.issuperset(coming.days):
+        return  # the usual download again
+    coming = replace(coming, days=[day for day in coming.days if day not in known_days])
+    advice = "nothing was stored, and each semester needs results folders of its own"
+    require_one_semester([cohort_of_folder(results), coming], advice)
+
+
+def accept_as_one_semester(results: Results) -> None:
+    """Remember the lecturer's word on far dates, so that it is needed only once."""
+    results.save_index(far_days=tuple(sorted(map(str, far_days(days_in_folder(results))))))
+
+
 def _has_other_numbers(download: Download, out: Path) -> bool:
     """Moodle numbers the same people anew for each assignment."""
-    (store := Store(out)).read_records()
-    known = [record for record in store.records.values() if record.system == download.system == "moodle"]
+    records = (stored.record for stored in stored_results(Store(out)).values())
+    known = [record for record in records if record.system == download.system == "moodle"]
     names, numbers = {record.name for record in known}, {record.lms_id for record in known}
     anew = sum(one.name in names and one.lms_id not in numbers for one in download.submissions)
     return 2 * anew > len(download.submissions)

@@ -9,7 +9,6 @@ from coursekit.exports.report import causes_of
 from coursekit.grader.judge.results import Result
 from coursekit.lms.spreadsheet import as_text
 
-FIGURES = "mistakes.csv"
 STATES = ("right", "wrong", "blank")
 
 

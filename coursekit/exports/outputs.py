@@ -18,7 +18,9 @@ from coursekit.lms.upload import Addresses
 from coursekit.records.folder import Results
 from coursekit.records.identity import BLIND
 from coursekit.records.locks import locked
-from coursekit.records.standing import Standing
+from coursekit.records.readiness import require_ready
+from coursekit.records.standing import Standing, is_staff
+from coursekit.records.store import sha256
 
 TRIES = 10  # each fails only if a mark is entered in the formgrader at that very moment
 
@@ -39,23 +41,41 @@ class Publisher:
         self._gradebook = Gradebook(results)
         self._pages: dict[Standing, bytes] = {}
         self._signature = b""
+        self._basis_file = results.store.folder / "published-from"
 
     def refresh(self, remarks: Sequence[str] = ()) -> Publication:
         """`remarks` on the download go into the report too."""
         results = self.results
         with locked(results.store.folder / "publishing"):
+            if not (results.store.folder / "index.json").exists():  # purged while this waited for the lock
+                raise CourseError(f"{self.out} has been purged")
+            require_ready(results)
+            basis = self._basis()
             is_lost = bool(results.index.points) and not self._gradebook.path.exists()
             standings, grades = self._write_gradebook()
             prepare_folder(self.out, results.sheet)
-            self._write_pages(grades)
-            to, pages = addresses(results, grades), {grade.student: self._pages[grade] for grade in grades}
+            readers = [standing for standing in standings if standing.has_feedback]
+            self._write_pages(readers)
+            to, pages = addresses(results, readers), {one.student: self._pages[one] for one in readers}
             write_feedback_zip(self.out / "feedback.zip", to, pages.__getitem__)
             warnings = [*self._warnings(grades, is_lost), *remarks, *fill_worksheet(results, standings)]
-            absent = [s.person.name for s in standings if s.status == "absent" and not s.removed]
+            absent = self._absent(standings)
             report = report_page(grades, results.sheet, results.index.credit, absent, warnings)
             write_atomically(self.out / "report.html", report)
             write_atomically(self.out / "grades.csv", grades_table(grades, results.sheet))
+            write_atomically(self._basis_file, basis)
         return Publication(grades, absent, warnings, to)
+
+    def catch_up(self) -> None:
+        """Write the outputs if a step has come since, as when the marking page was killed after a mark."""
+        if not (self._basis_file.exists() and self._basis_file.read_bytes() == self._basis()):
+            self.refresh()
+
+    def _basis(self) -> bytes:
+        """Return a hash of all that the outputs follow from."""
+        standings, steps = self.results.snapshot()
+        people = [(sorted(s.person.keys), s.file, s.points) for s in standings.values()]
+        return sha256(ascii((sorted(steps), people, self.results.index.sheet_hash)).encode()).encode()
 
     def _write_gradebook(self) -> tuple[list[Standing], list[Standing]]:
         for attempt in range(TRIES):
@@ -64,6 +84,11 @@ class Publisher:
             if self._gradebook.write(grades, steps):
                 return list(standings.values()), grades
         raise CourseError(f"{self._gradebook.path} keeps changing; close the formgrader and try again")
+
+    def _absent(self, standings: Sequence[Standing]) -> list[str]:
+        without_work = (s for s in standings if s.status == "absent" and not s.removed)
+        has_worksheet = "worksheet" in self.results.listings
+        return [s.person.name for s in without_work if not is_staff(s.person, [s], has_worksheet)]
 
     def _write_pages(self, grades: Sequence[Standing]) -> None:
         results, last_writer = self.results, self.results.store.folder / "published"

@@ -107,7 +107,7 @@ class Columns:
 
 def read_participants(path: Path) -> ParticipantList:
     """Raises a `CourseError` that names the cause if the list cannot be read without guessing."""
-    (_, header), *body = _lines(path)
+    (_, header), *body = read_lines(path, "roster")
     columns = Columns.of(header)
     is_moodles = bool(_MOODLES_HEADER.fullmatch(" ".join(filter(None, map(_letters, header)))))
     rows, skipped, staff = [], [], []
@@ -138,8 +138,9 @@ def read_participants(path: Path) -> ParticipantList:
     return ParticipantList(people, tuple(warnings))
 
 
-def _lines(path: Path) -> list[tables.Line]:
-    data = tables.read_bytes(path, "roster")
+def read_lines(path: Path, what: str) -> list[tables.Line]:
+    """Return the header and the rows of a CSV file or workbook whose columns name people."""
+    data = tables.read_bytes(path, what)
     if data.startswith(tables.OLD_EXCEL_START):
         raise CourseError(f"{path} is an old .xls workbook or has a password; {_ADVICE}, without one")
     if data.startswith(tables.ZIP_START):

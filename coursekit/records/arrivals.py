@@ -1,5 +1,6 @@
 """What came into a results folder, in order: each handed-in file, and each list of participants."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,10 +9,11 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
+from coursekit.files import safe_name
 from coursekit.lms import Worksheet, is_anonymous
 from coursekit.lms.names import name_keys
 from coursekit.lms.submissions import Participant, Submission
-from coursekit.records.store import StoredFile, sha256
+from coursekit.records.store import Record, StoredFile, sha256
 
 
 class Arrival(Struct, frozen=True, omit_defaults=True, tag="file"):
@@ -33,8 +35,8 @@ class Arrival(Struct, frozen=True, omit_defaults=True, tag="file"):
     doubts: tuple[str, ...] = ()
     unreadable: tuple[str, str] | None = None  # the cause in English and German, if not even listed
     part_of: str = ""  # the submission in which this version was passed over
-    former: str = ""  # its name in decisions from formats 1 and 2
-    marks_are_older: bool = False  # than this file, in a gradebook of those formats
+    former: str = ""  # its name in decisions that were taken before the file itself was stored
+    marks_are_older: bool = False  # than this file, in the gradebook
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
@@ -48,6 +50,34 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 class Listing(Struct, frozen=True, tag="list"):
     kind: Literal["worksheet", "download", "list"]
     entries: tuple[Entry, ...]
+
+
+def unlogged(records: Mapping[str, Record], log: Iterable[Arrival | Listing]) -> list[str]:
+    """Return the names of the results that the log lacks, without a sync program's conflict copies."""
+    logged = {line.record for line in log if isinstance(line, Arrival)}
+    found = []
+    for name, record in records.items():
+        if record.student and name not in logged:
+            is_named_by_us = re.fullmatch(
+                rf"{re.escape(safe_name(record.student))}(\.\w{{8}}\.[0-9]+)?", name
+            )
+            if is_named_by_us or not any(name != other and name.startswith(other) for other in records):
+                found.append(name)
+    return found
+
+
+def arrival_of(sheet: str, name: str, record: Record) -> Arrival:
+    """Return what a result tells of its arrival, for one that the log of arrivals lacks."""
+    return Arrival(
+        account_key(sheet, record.system, record.student, record.lms_id),
+        record.digest or record.submission_hash or "unreadable",
+        name,
+        system=record.system,
+        student=record.student,
+        name=record.name,
+        lms_id=record.lms_id,
+        lms_folder=record.lms_folder,
+    )
 
 
 def worksheet_listing(worksheet: Worksheet, accounts: Mapping[Submission, str]) -> Listing:

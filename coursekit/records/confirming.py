@@ -1,13 +1,13 @@
 """`--confirm`: accepts what an earlier run showed the lecturer, and never what has come since."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from coursekit.errors import CourseError
 from coursekit.records.decisions import Accept
 from coursekit.records.marks import OUTDATED_CODE
 from coursekit.records.standing import Standing
-from coursekit.records.store import Index
+from coursekit.records.store import Index, Shown
 
 
 @dataclass
@@ -26,18 +26,19 @@ def student_named(text: str, names: Iterable[tuple[str, str]]) -> str:
     return found.pop()
 
 
-def confirming(named: Sequence[Standing], index: Index, known_before: Collection[str]) -> Confirming:
-    """`known_before` are the digests of formats 1 and 2, whose index does not tell what was shown."""
+def shown_in(standings: Iterable[Standing]) -> Shown:
+    """Return the file and the questions of each person, as a run lists them."""
+    return {s.person.key: (s.file, tuple(question.id for question in s.questions)) for s in standings}
+
+
+def confirming(named: Sequence[Standing], index: Index) -> Confirming:
     found = Confirming()
+    last_run = index.shown or {}
     for standing in named:
         keys, version = standing.person.keys, standing.version
         found.keys |= keys
         asked = [question for question in standing.questions if question.can_accept]
-        shown = (
-            next((index.shown[key] for key in sorted(keys) if key in (index.shown or {})), None)
-            if index.shown
-            else None
-        )
+        shown = next((last_run[key] for key in sorted(keys) if key in last_run), None)
         if standing.status == "unreadable":
             found.refused.append(
                 f"unreadable, so --confirm does nothing; use `course review`: {standing.student}"
@@ -54,7 +55,7 @@ def confirming(named: Sequence[Standing], index: Index, known_before: Collection
             ]
         else:  # the lecturer names a student who has had no other file here
             files = {v.digest for v in standing.versions if not v.part_of}
-            seen = asked if len(files) == 1 or any(map(version.is_named, known_before)) else []
+            seen = asked if len(files) == 1 else []
         if seen:
             found.accepts.append(Accept(standing.person.key, version.digest, tuple(q.id for q in seen)))
         if len(seen) < len(asked):

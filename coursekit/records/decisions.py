@@ -14,7 +14,7 @@ from coursekit.sheets.kept import KeptMark
 
 WallTime = Annotated[datetime, Meta(tz=False)]  # as the LMS shows it
 Clock = dict[str, int]  # how many steps of each marker's file
-TAKEN_OVER = "earlier-version-"  # starts the name of a file of decisions from formats 1 and 2
+TAKEN_OVER = "earlier-version-"  # starts the name of a file of decisions from format 1
 
 
 class _Action(Struct, frozen=True, tag=str.lower, tag_field="do", omit_defaults=True):

@@ -25,7 +25,8 @@ def sheet_hash(course: Course, sheet: Sheet, credit: Credit, confined: bool) -> 
     cells = [(cell.notebook, cell.source, cell.metadata) for cell in sheet.cells if cell.role != "text"]
     tables = [_set_fields(task.answers) for task in sheet.tasks]
     settings = [course.cpu_seconds, credit, confined, _set_fields(sheet.nbgrader)]
-    files = [digest(path.read_bytes()) for path in sheet.files.values()]
+    # On a tutor's Windows, git may have changed the line ends.
+    files = [digest(path.read_bytes().replace(b"\r\n", b"\n")) for path in sheet.files.values()]
     return joined([digest(repr([cells, tables, settings])), *files])
 
 

@@ -11,13 +11,21 @@ import msgspec
 
 from coursekit.course.folder import Course
 from coursekit.errors import CourseError
-from coursekit.files import write_atomically
 from coursekit.grader.judge.results import Result
 from coursekit.grader.notebook.cells import Cell
 from coursekit.lms import limits
 from coursekit.lms.submissions import File
-from coursekit.records import migration
-from coursekit.records.arrivals import Arrival, Listing, account_key, accounts_of, digest_of, listings_of
+from coursekit.records.arrivals import (
+    Arrival,
+    Listing,
+    account_key,
+    accounts_of,
+    arrival_of,
+    digest_of,
+    listings_of,
+    unlogged,
+)
+from coursekit.records.confirming import shown_in
 from coursekit.records.decisions import (
     Action,
     Add,
@@ -35,21 +43,23 @@ from coursekit.records.decisions import (
     of_kind,
     people_in,
 )
-from coursekit.records.earlier_hashes import earlier_hashes
-from coursekit.records.fingerprint import sheet_hash
-from coursekit.records.formgrader_marks import GRADEBOOK, Readback, Subject, transaction
+from coursekit.records.formgrader_marks import GRADEBOOK, Readback, Subject, marked_subject, transaction
 from coursekit.records.grading import cases_of, max_points, rules_of, standings_of
 from coursekit.records.identity import Mention, Person, Unsure, people_of
 from coursekit.records.journal import Journal, login_name
+from coursekit.records.keeping import carry_over_kept_marks
 from coursekit.records.lines import Lines, stamp
 from coursekit.records.locks import locked
 from coursekit.records.partners import MOST_PARTNERS, Directory, file_names, typed_lines
+from coursekit.records.people import answers
+from coursekit.records.recovery import is_purged, is_results_folder
 from coursekit.records.roster import mentions_in, not_as_listed
 from coursekit.records.scope import with_scope
 from coursekit.records.standing import Case, Rules, Standing, Version
 from coursekit.records.store import FORMAT, STATE_FOLDER, Index, Store, StoredFile, sha256
+from coursekit.records.upgrade import conversion
 from coursekit.records.versions import added_arrival, versions_of
-from coursekit.sheets.kept import KeptMark, change_kept_marks, kept_marks_path
+from coursekit.sheets.kept import kept_marks_path
 from coursekit.sheets.sheet import Sheet, load_sheet
 
 MAILED_BYTES = 20 * limits.MB
@@ -57,15 +67,18 @@ MAILED_BYTES = 20 * limits.MB
 
 def open_results(course: Course, out: Path) -> "Results":
     if not (index := Store(out).read_index()):
-        problem = (
-            f"has lost its {STATE_FOLDER}/index.json" if (out / STATE_FOLDER).is_dir() else "has no results"
-        )
-        raise CourseError(f"{out} {problem}; give a folder that `course grade --out` has written")
+        if is_purged(out):
+            raise CourseError(f"{out} is purged; grade it again, or name the other folders one by one")
+        if is_results_folder(out):
+            raise CourseError(
+                f"{out} has lost its {STATE_FOLDER}/index.json; grade its downloads into it again"
+            )
+        raise CourseError(f"{out} has no results; give a folder that `course grade --out` has written")
     sheet = load_sheet(course, index.sheet)
     if index.tasks and index.tasks != task_points(sheet):
         raise CourseError(
             f"the tasks or points of {sheet.name} have changed since {out} was graded; "
-            "run `course grade` again"
+            f"`course grade {sheet.name} --out {out}` grades the stored files again"
         )
     return Results(course, sheet, out, index)
 
@@ -92,11 +105,15 @@ class Results:
         self._decisions: list[Decision[Action]] = []
         self._versions: dict[str, list[Version]] = {}
         self._roster: tuple[list[Person], list[Unsure]] = [], []
+        self._own_roster = self._roster  # without the answers from other sheets
+        self._answers = answers.Answers()
         self._rules = Rules({})
         self._standings: dict[str, Standing] = {}
         self._memo: dict[str, tuple[Case, list[Standing]]] = {}
         self._each: dict[str, list[Decision[Action]]] = {}
         self._typed: dict[str, list[frozenset[str]]] = {}
+        if index.format < FORMAT:
+            self._convert()
         self._update()
 
     def stamp(self) -> object:
@@ -128,6 +145,11 @@ class Results:
     def unsure(self) -> list[Unsure]:
         self.snapshot()
         return self._roster[1]
+
+    def own_roster(self) -> tuple[list[Person], list[Unsure]]:
+        """Return the people and the questions on them that follow from this folder alone."""
+        self.snapshot()
+        return self._own_roster
 
     @property
     def max_points(self) -> float:
@@ -163,11 +185,9 @@ class Results:
             seen = self.journal.clock  # before looking again: the marker has not seen what came since
             self._update()
             scoped = with_scope([*self._checked(actions)], self._standings, self._versions)
-            kept_before = self._kept_marks()
             step = self.journal.append(list(scoped), by or login_name(), why, seen)
             if any(isinstance(action, Keep | Undo) for action in actions):
-                self._update()
-                self._store_kept_marks(kept_before)
+                self._update()  # which carries a kept mark over to the sheet's file
             return step
 
     def add_file(self, person: str, name: str, data: bytes, by: str = "") -> Step:
@@ -214,16 +234,6 @@ class Results:
                     found[frozenset(members)] = members
         return list(found.values())
 
-    def _kept_marks(self) -> list[KeptMark]:
-        return [decision.action.mark for decision in of_kind(Keep, self._decisions)]
-
-    def _store_kept_marks(self, before: Sequence[KeptMark]) -> None:
-        """Make the same change to the sheet's file, which outlives this folder."""
-        now = self._kept_marks()
-        added, removed = [mark for mark in now if mark not in before], {*before} - {*now}
-        if added or removed:
-            change_kept_marks(kept_marks_path(self.course, self.sheet.name), added, removed)
-
     def _checked(self, actions: Sequence[Action]) -> Iterator[Action]:
         known = {key for person in self._roster[0] for key in person.keys}
         known |= {action.person for action in actions if isinstance(action, Enrol)}
@@ -255,7 +265,7 @@ class Results:
                 self.journal.read()
             if self._changed("gradebook", stamp(self.out / GRADEBOOK)) or found:
                 self._read_back()
-            if self._changed("steps", len(self.journal.steps)) or found:
+            if self._changed("steps", frozenset(self.journal.steps)) or found:
                 self._compute(found)
         except BaseException:
             self._stamps.clear()
@@ -266,40 +276,30 @@ class Results:
         before, self.index = self.index, self.store.read_index() or self.index
         if self.index.sheet_hash != before.sheet_hash:  # another process has graded with other tests
             self.sheet, self._memo = load_sheet(self.course, self.sheet.name), {}
-        self._migrate()
+        self._log_unlogged_results()
+        self._answers = answers.read(self.store.answers)
         self.accounts, self.listings = accounts_of(self.log.read()), listings_of(self.log.values)
         arrivals = [line for line in self.log.values if isinstance(line, Arrival) and not line.part_of]
-        self.subjects = dict(map(migration.marked_subject, reversed(arrivals)))
+        self.subjects = dict(map(marked_subject, reversed(arrivals)))
 
-    def _migrate(self) -> None:
-        """Take in what an earlier release has stored. It repeats harmlessly if it is killed."""
-        known = {line.record for line in self.log.read() if isinstance(line, Arrival)}
-        old = {name: r for name, r in self.store.records.items() if r.student and name not in known}
-        names = sorted(old, key=lambda name: self.store.path(name).stat().st_mtime_ns)
-        arrivals = [migration.arrival_of(self.sheet.name, name, old[name]) for name in names]
-        for name in names:
-            if not old[name].digest:
-                self.store.save_cells(name, migration.formgraders_cells(self.out, self.sheet.name, old[name]))
-        if accepts := [accept for a in arrivals for accept in migration.confirmations(a, old[a.record])]:
-            self.journal.take_over(accepts, "confirmed with an earlier version")
-        if arrivals:
-            listed = [] if known else migration.participants(self.out, self.sheet.name, arrivals)
-            if listed:
-                write_atomically(self.store.worksheet, (self.out / "worksheet.csv").read_bytes())
-            self.note([*listed, *arrivals])
-        if self.index.format < FORMAT:
-            self._renew_hashes()
+    def _log_unlogged_results(self) -> None:
+        """Keep the students whose lines a damaged log, or an older copy of it, has lost."""
+        records = self.store.records
+        names = sorted(
+            unlogged(records, self.log.read()), key=lambda n: self.store.path(n).stat().st_mtime_ns
+        )
+        if names:
+            self.note([arrival_of(self.sheet.name, name, records[name]) for name in names])
 
-    def _renew_hashes(self) -> None:
-        """Give today's hash to the results that an earlier release has graded with this very sheet."""
-        course, sheet, credit = self.course, self.sheet, self.index.credit
-        today = {confined: sheet_hash(course, sheet, credit, confined) for confined in (True, False)}
-        renewed = {earlier: today[confined] for earlier, confined in earlier_hashes(course, sheet, credit)}
-        for name, record in self.store.records.items():
-            if record.sheet_hash in renewed:
-                self.store.save(name, replace(record, sheet_hash=renewed[record.sheet_hash]))
-        self.save_index(format=FORMAT, sheet_hash=renewed.get(self.index.sheet_hash, self.index.sheet_hash))
-        self.store.read_records()
+    def _convert(self) -> None:
+        """Bring a folder of an earlier format into today's."""
+        index = conversion.convert_results(
+            self.course, self.sheet, self.index, self.store, self.journal, self.log
+        )
+        self.save_index(**vars(index))
+        conversion.convert_confirmations(self.journal, self.decisions(), self.standings().values())
+        shown = index.shown if index.shown is not None else shown_in(self.standings().values())
+        self.save_index(format=FORMAT, shown=shown)
 
     def _read_back(self) -> None:
         if (path := self.out / GRADEBOOK).exists():
@@ -322,15 +322,21 @@ class Results:
                         entered.done(self.journal.take_over(actions, why))
 
     def _compute(self, found: bool) -> None:
-        for key in self.journal.steps.keys() - self._each.keys():
-            self._each[key] = decisions_of(self.journal.steps[key])
-        self._decisions = decisions = in_force(d for each in self._each.values() for d in each)
+        self._each = {
+            key: self._each.get(key) or decisions_of(step) for key, step in self.journal.steps.items()
+        }
+        history = [decision for each in self._each.values() for decision in each]
+        self._decisions = decisions = in_force(history)
+        carry_over_kept_marks(decisions, self.store.folder, kept_marks_path(self.course, self.sheet.name))
         enrolled = [decision.action for decision in of_kind(Enrol, decisions)]
         listed = frozenset(key for d in decisions for key in people_in(d.action) if ":list:" in key)
         if self._changed("enrolled", (enrolled, listed)) or found:
             self.mentions = mentions_in(self.sheet.name, self.accounts, self.listings, enrolled, listed)
-        if self._changed("same", same := of_kind(Same, decisions)) | self._changed("mentions", self.mentions):
-            self._roster = people_of(self.mentions, same)
+        same = of_kind(Same, decisions)
+        if self._changed("people", (self.mentions, same, self._answers)):
+            self._roster = self._own_roster = people_of(self.mentions, same)
+            if self._answers.said:
+                self._roster = people_of(self.mentions, same, answered=self._answers.said)
             found = True
         if self._changed("added", added := of_kind(Add, decisions)) or found:
             self.added = [added_arrival(decision, self.store) for decision in added]
@@ -340,7 +346,7 @@ class Results:
         if (rules := rules_of(self.sheet, decisions)) != self._rules:
             self._rules = rules
         memo = {}
-        for case in cases_of(self._roster[0], self._versions, decisions, self._rules):
+        for case in cases_of(self._roster[0], self._versions, decisions, self._rules, history):
             before = self._memo.get(key := case.members[0].key)
             memo[key] = before if before and before[0] == case else (case, [*standings_of(case, self.sheet)])
         standings = (standing for _, team in memo.values() for standing in team)

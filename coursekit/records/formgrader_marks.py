@@ -1,7 +1,7 @@
 """Reads back what was entered in nbgrader's formgrader.
 
 Beside nbgrader's tables, the gradebook notes what it last showed for each student, and the steps known by
-then. So whatever differs is new, even in a gradebook that a tutor sent or that format 1 or 2 left.
+then. So whatever differs is new, even in a gradebook that a tutor sent or that format 1 left.
 """
 
 import sqlite3
@@ -13,7 +13,10 @@ from pathlib import Path
 import msgspec
 
 from coursekit.errors import CourseError
+from coursekit.files import safe_name
+from coursekit.records.arrivals import Arrival
 from coursekit.records.decisions import Action, Clock, Comment, Points, Step
+from coursekit.records.marks import EARLIER_FILE
 from coursekit.sheets.sheet import Sheet
 
 GRADEBOOK = "gradebook.db"
@@ -61,6 +64,12 @@ def transaction(path: Path) -> Iterator[sqlite3.Connection]:
 def comment_boxes(sheet: Sheet) -> dict[str, str]:
     """The task of each cell. The formgrader puts the box under the answer, not under its test."""
     return {cell.grade_id: task.name for task in sheet.tasks for cell in (*task.answer_cells, task.cell)}
+
+
+def marked_subject(arrival: Arrival) -> tuple[str, Subject]:
+    """Return whom and which file the marks are about that the gradebook has held since."""
+    is_known = not (arrival.marks_are_older or arrival.source)
+    return safe_name(arrival.student), (arrival.account, arrival.digest if is_known else EARLIER_FILE)
 
 
 class Readback:

@@ -45,7 +45,7 @@ def cases_of(
     versions: Mapping[str, Sequence[Version]],
     decisions: Sequence[Decision[Action]],
     rules: Rules,
-    history: Collection[Decision[Action]] = (),
+    history: Collection[Decision[Action]],
 ) -> Iterator[Case]:
     """Yield each team with its files and decisions. `history` holds the undone decisions too."""
     teams, disputed = teams_of(people, decisions)

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, lru_cache
-from itertools import combinations
+from itertools import combinations, product
 
 from coursekit.lms.names import name_keys
 from coursekit.records.decisions import Action, Decision, Same, last_words, of_kind
 
 NAMESAKES = "they have the same name or number"
+ONE_NUMBER = "they have the same matriculation number"
 NEW_NAME = "their names are alike, and no list holds both"
 DISPUTED = "two markers have answered this differently"
 BLIND = "it was marked blind; grade it again with a download or worksheet that shows the names"
@@ -28,13 +29,15 @@ class Mention:
     names: tuple[str, ...] = ()  # the present one last; none under blind marking
     matriculation: str = ""
     email: str = ""
+    login: str = ""
     site_id: str = ""  # an LMS's number that holds for all sheets
-    links: tuple[str, ...] = ()  # logins and the like; who shares one is the same person
+    links: tuple[str, ...] = ()  # further ids; who shares one is the same person
     team: str = ""
     has_moved: bool = False  # into or out of that team, after its work came
     due: datetime | None = None  # the student's own deadline in Moodle
     is_group: bool = False
     is_account: bool = False
+    maybe_staff: bool = False  # on a list from Moodle, which tells no roles
     assignment: int = 0  # in Moodle, where a sheet may have several, each of which names a person once
     former: frozenset[str] = frozenset()  # the person's keys on earlier lists
 
@@ -76,6 +79,10 @@ class Person:
         return best.names[-1] if best else self.label
 
     @property
+    def name_keys(self) -> set[str]:
+        return {key for mention in self.mentions for key in mention.name_keys}
+
+    @property
     def matriculation(self) -> str:
         listed = [m for m in self.mentions if m.matriculation]
         best = max(listed, key=lambda m: (m.kind == "list", m.sheet), default=None)
@@ -102,10 +109,18 @@ class Unsure:
 
 
 def people_of(
-    mentions: Sequence[Mention], decisions: Iterable[Decision[Action]], known: Iterable[Person] = ()
+    mentions: Sequence[Mention],
+    decisions: Iterable[Decision[Action]],
+    known: Iterable[Person] = (),
+    answered: Iterable[Same] = (),
 ) -> tuple[list[Person], list[Unsure]]:
-    """Joins mentions into people: by a marker's word, then numbers and addresses, then unique names."""
-    verdicts = _verdicts(decisions, {key: mention.key for mention in mentions for key in mention.keys})
+    """Join mentions into people: by a marker's word, else an exact id, else a unique name. The rest is asked.
+
+    `known` are people who are joined already, and `answered` is what other sheets have settled.
+    """
+    present = {key: mention.key for mention in mentions for key in mention.keys}
+    verdicts = {pair: {one.same} for one in answered if (pair := _pair(one, present))}
+    verdicts |= _verdicts(decisions, present)
     crowd = _Crowd(mentions, [pair for pair, said in verdicts.items() if said != {True}])
     for person in known:
         crowd.merge(mention.key for mention in person.mentions)
@@ -115,6 +130,10 @@ def people_of(
     by_id, by_name = _sharing(mentions, by_name=False), _sharing(mentions, by_name=True)
     for keys in by_id:
         crowd.merge_where_clear(keys, by_name=False)
+    for keys in _with_one_id_and_name(mentions):
+        crowd.merge_unless_told_apart(keys)
+    for keys in by_id:  # a list's entry that fitted two rows fits one now
+        crowd.merge_where_clear(keys, by_name=False)
     for keys in (*by_name, *by_name):  # one spelling may clear the way for another
         crowd.merge_where_clear(keys, by_name=True)
     doubts = {pair: NEW_NAME for keys in _alike(crowd) for pair in crowd.possible(keys, by_name=True)}
@@ -123,6 +142,7 @@ def people_of(
         for keys in (*by_name, *by_id)
         for pair in crowd.possible(keys, by_name=False, by_number=False)
     }
+    doubts |= {pair: ONE_NUMBER for keys in _with_one_number(mentions) for pair in crowd.undecided(keys)}
     disputed = (sorted(map(crowd.root, pair)) for pair, said in verdicts.items() if len(said) > 1)
     doubts |= {(one, other): DISPUTED for one, other in disputed if one != other}
     people = {root: Person(tuple(sorted(own, key=_precedence))) for root, own in crowd.members.items()}
@@ -131,7 +151,6 @@ def people_of(
 
 def joined_blindly(people: Sequence[Person]) -> Iterator[str]:
     """List entries that a sheet took for somebody without knowing of the namesakes that another one shows."""
-    people = [person for person in people if not person.is_group]
     named = (m for person in people for m in person.mentions if m.kind != "folder")  # one may mail twice
     holders = Counter((key, m.sheet, m.kind, m.assignment) for m in named for key in m.name_keys)
     sheets_with_two: dict[str, set[str]] = defaultdict(set)
@@ -153,21 +172,41 @@ def _verdicts(
 ) -> dict[tuple[str, str], set[bool]]:
     on_pair = defaultdict(list)
     for decision in of_kind(Same, decisions):
-        one, other = sorted(known.get(key, "") for key in (decision.action.person, decision.action.other))
-        if one and other:
-            on_pair[one, other].append(decision)
+        if pair := _pair(decision.action, known):
+            on_pair[pair].append(decision)
     return {pair: {word.action.same for word in last_words(said)} for pair, said in on_pair.items()}
+
+
+def _pair(word: Same, known: dict[str, str]) -> tuple[str, str] | None:
+    one, other = sorted(known.get(key, "") for key in (word.person, word.other))
+    return (one, other) if one and other else None
 
 
 def _sharing(mentions: Sequence[Mention], by_name: bool) -> list[list[str]]:
     """The keys of those who have a trait in common; within a sheet first, where ties are surest."""
     holders = defaultdict(list)
     for m in mentions:
-        ids = (m.key, m.number, m.email.casefold(), m.site_id, *m.links)
+        ids = (m.key, m.number, m.email.casefold(), m.login.casefold(), m.site_id, *m.links)
         for trait in sorted({*(m.name_keys if by_name else ids)} - {""}):
             holders[trait].append(m.key)
     order = sorted(holders, key=lambda trait: (":" not in trait, trait))
     return [holders[trait] for trait in order if len(holders[trait]) > 1]
+
+
+def _with_one_id_and_name(mentions: Sequence[Mention]) -> list[list[str]]:
+    """Return the keys of those who are one person even within one source, as after a late-work assignment."""
+    holders = defaultdict(list)
+    for mention in mentions:
+        for trait in product({mention.number, mention.email.casefold()} - {""}, mention.name_keys):
+            holders[trait].append(mention.key)
+    return [keys for _, keys in sorted(holders.items()) if len(keys) > 1]
+
+
+def _with_one_number(mentions: Sequence[Mention]) -> list[list[str]]:
+    holders = defaultdict(list)
+    for mention in mentions:
+        holders[mention.number].append(mention.key)
+    return [keys for number, keys in holders.items() if number and len(keys) > 1]
 
 
 def _alike(crowd: "_Crowd") -> Iterator[list[str]]:
@@ -222,6 +261,20 @@ class _Crowd:
                 self.members[first].append(mention)
                 self._roots[mention.key] = first
 
+    def merge_unless_told_apart(self, keys: Sequence[str]) -> None:
+        for pair in self.undecided(keys):
+            if self.undecided(pair):  # an earlier merge may have changed that
+                self.merge(pair)
+
+    def undecided(self, keys: Sequence[str]) -> list[tuple[str, str]]:
+        """Return the pairs among these that are two people so far, though no marker has said so."""
+        roots = sorted({self._roots[key] for key in keys})
+        return [(one, other) for one, other in combinations(roots, 2) if not self._are_told_apart(one, other)]
+
+    def _are_told_apart(self, one: str, other: str) -> bool:
+        others = (key for mention in self.members[one] for key in self._apart.get(mention.key, ()))
+        return any(self._roots[key] == other for key in others)
+
     def merge_where_clear(self, keys: Sequence[str], by_name: bool) -> None:
         """Merges those who can each be the others, and nobody else."""
         could_be: dict[str, set[str]] = {}
@@ -238,9 +291,8 @@ class _Crowd:
         return [(one, other) for one, other in pairs if self._fit(one, other, by_name, by_number)]
 
     def _fit(self, one: str, other: str, by_name: bool, by_number: bool) -> bool:
-        return not any(
-            b.key in self._apart.get(a.key, ())
-            or a.is_group != b.is_group
+        return not self._are_told_apart(one, other) and not any(
+            a.is_group != b.is_group
             or (by_number and (a.kind, b.kind) in self._same_numbers and _differ(a.number, b.number))
             or _differ(a.site_id, b.site_id)
             or (by_name and (a.kind, b.kind) in self._same_mail and _differ(a.email, b.email))

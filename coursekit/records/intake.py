@@ -2,22 +2,21 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
 
 from msgspec import structs
 
 from coursekit.files import safe_name, write_atomically
-from coursekit.grader.notebook.cells import Cell, HandIn
+from coursekit.grader.notebook.cells import HandIn
 from coursekit.lms import Worksheet
 from coursekit.lms.download import Download
 from coursekit.lms.submissions import File, Participant, Submission, Unreadable
-from coursekit.records import migration
 from coursekit.records.arrivals import Arrival, Entry, Listing, account_key, digest_of, worksheet_listing
 from coursekit.records.folder import Results
 from coursekit.records.store import sha256
+from coursekit.records.upgrade.recognising import Recogniser
 
 
 class Intake:
@@ -43,12 +42,13 @@ class Intake:
             )
             for s in submissions
         }
-        keys |= self._migrated_keys(keys, download.system, lambda submission: pick(read(submission)).cells)
+        recogniser = Recogniser(results.sheet, results.store, lambda submission: pick(read(submission)).cells)
+        keys |= recogniser.earlier_keys(keys, results.accounts, download.system)
         seen_from = os.path.relpath(source.resolve(), results.out.resolve()).encode(errors="replace").decode()
         lines: list[Arrival | Listing] = []
         for submission in submissions:
             arrival = self._with_files(
-                _described(keys[submission], submission, download, seen_from), submission, read, pick
+                _described(keys[submission], submission, download, seen_from), submission, read, recogniser
             )
             account = results.accounts.get(arrival.account)
             if not account or account.by_source.get(seen_from) != arrival:
@@ -76,37 +76,6 @@ class Intake:
                 )
         self.results.note(lines)
 
-    def _migrated_keys(
-        self, keys: Mapping[Submission, str], system: str, cells: Callable[[Submission], Sequence[Cell]]
-    ) -> dict[Submission, str]:
-        """Formats 1 and 2 missed some ILIAS ids and garbled some Stud.IP names. Those accounts go on."""
-        results = self.results
-        lacking = (key for key in results.accounts.keys() - keys.values() if system in ("ilias", "studip"))
-        migrated = {
-            key: account
-            for key in lacking
-            if (account := results.accounts[key]).last.system == system
-            and any(version.former or not version.source for version in account.versions.values())
-        }
-
-        def is_same_student(submission: Submission, last: Arrival) -> bool:
-            if last.student == submission.student or last.lms_id == submission.lms_id != "":
-                return True
-            with suppress(Unreadable):
-                is_garbled = not (last.source or last.student.isascii())
-                return is_garbled and self._is_same_notebook(last, cells(submission))
-            return False
-
-        found: dict[Submission, str] = {}
-        for key, account in migrated.items():
-            matches = [
-                s
-                for s, own in keys.items()
-                if own not in results.accounts and is_same_student(s, account.last)
-            ]
-            found |= {matches[0]: key} if len(matches) == 1 else {}
-        return found
-
     def _if_new(self, listing: Listing) -> list[Listing]:
         return (
             [listing]
@@ -119,7 +88,7 @@ class Intake:
         arrival: Arrival,
         submission: Submission,
         read: Callable[[Submission], Sequence[File]],
-        pick: Callable[[Sequence[File]], HandIn],
+        recogniser: Recogniser,
     ) -> Arrival:
         try:
             files = read(submission)
@@ -132,26 +101,9 @@ class Intake:
         versions = account.versions if account else {}
         if known := versions.get(arrival.digest):
             return structs.replace(arrival, record=known.record, former=known.former)
-        for old in reversed(versions.values()):
-            if not old.source and self._is_migrated(old, arrival, files, pick):
-                return structs.replace(arrival, record=old.record, former=old.digest)
+        if account and (old := recogniser.earlier_version(account, submission, stored)):
+            return structs.replace(arrival, record=old.record, former=old.digest)
         return structs.replace(arrival, record=self._record(arrival.student, arrival.digest))
-
-    def _is_migrated(
-        self, old: Arrival, arrival: Arrival, files: Sequence[File], pick: Callable[[Sequence[File]], HandIn]
-    ) -> bool:
-        store = self.results.store
-        if not (record := store.records.get(old.record)):
-            return False
-        with suppress(Unreadable):
-            return migration.is_same_submission(record, arrival.files) or self._is_same_notebook(
-                old, pick(files).cells
-            )
-        return False
-
-    def _is_same_notebook(self, old: Arrival, cells: Sequence[Cell]) -> bool:
-        given = {cell.public for cell in self.results.sheet.cells if not cell.is_solution}
-        return migration.is_same_notebook(self.results.store.cells(old.record), cells, given)
 
     def _record(self, student: str, digest: str) -> str:
         plain = safe_name(student)

@@ -1,7 +1,7 @@
 """The decisions of a results folder: a file per marker in decisions/, so that merging is copying a file.
 
-Every step that was ever read is also kept in the folder's own journal. So a file that is deleted, or
-overwritten by an older copy, loses nothing, and is written again.
+Every step that was ever read is also kept in a backup. Copying a tutor's whole decisions/ overwrites the
+lecturer's file with an older copy, and the backup then writes the missing steps again.
 """
 
 import getpass
@@ -10,7 +10,7 @@ import platform
 import re
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -36,11 +36,12 @@ class Journal:
         self.folder, self.state, self.sheet = out / DECISIONS_FOLDER, out / STATE_FOLDER, sheet
         self.steps: dict[str, Step] = {}
         self.warnings: list[str] = []
-        self._all = Lines[Step](self.state / "journal.jsonl", Step)
+        self.incomplete: list[str] = []  # a sentence on each file that lacks steps
+        self._backup = Lines[Step](self.state / "journal.jsonl", Step)
         self._files: dict[Path, Lines[Step]] = {}
 
     def stamp(self) -> list[Stamp]:
-        return [stamp(path) for path in (self._all.path, *self._paths())]
+        return [stamp(path) for path in (self._backup.path, *self._paths())]
 
     @property
     def clock(self) -> Clock:
@@ -63,37 +64,45 @@ class Journal:
             self._read([step])
         return step
 
-    def take_over(self, actions: Sequence[Action], why: str) -> Step:
-        """Decisions of formats 1 and 2. They become the same step in every copy that holds them."""
+    def take_over(self, actions: Sequence[Action], why: str, seen: Clock | None = None) -> Step:
+        """Add decisions of format 1. They become the same step in every copy that holds them."""
         mark = hashlib.sha256(b"\n".join(sorted(map(msgspec.json.encode, actions)))).hexdigest()[:12]
-        step = Step(mark, _now(), login_name(), self.sheet, tuple(actions), f"{TAKEN_OVER}{mark}", 1, {}, why)
+        log = f"{TAKEN_OVER}{mark}"
+        step = Step(mark, _now(), login_name(), self.sheet, tuple(actions), log, 1, seen or {}, why)
         self.read([step])
         return self.steps[mark]
 
     def _read(self, more: Iterable[Step] = ()) -> None:
         files = [self._file(path) for path in self._paths()]
-        visible = {step.id: step for file in files for step in file.read()}
-        kept = {step.id: step for step in self._all.read()}
-        found = visible | {step.id: step for step in more}
-        new = {key: step for key, step in found.items() if key not in kept and step.sheet == self.sheet}
-        self._all.append(new.values())
-        self.steps = kept | new
-        missing = defaultdict(list)
-        for step in self.steps.values():
-            if step.id not in visible:
-                missing[self.folder / f"{_plain(step.log)}.jsonl"].append(step)
-        for path, steps in missing.items():
-            self._file(path).append(steps)
-        self.warnings = [warning for file in files for warning in self._faults(file)]
+        visible = {step.id: step for file in files for step in file.read() if step.sheet == self.sheet}
+        backed_up = {step.id: step for step in self._backup.read()}
+        found = visible | {step.id: step for step in more if step.sheet == self.sheet} | backed_up
+        unbroken = _unbroken(found.values())
+        gaps = {key: gap for key, step in found.items() if (gap := _gap(step, unbroken, key in backed_up))}
+        # A step behind a gap is not taken in, so that deleting its file is a way out.
+        self.steps = {key: step for key, step in found.items() if key not in gaps}
+        self._backup.append(step for key, step in self.steps.items() if key not in backed_up)
+        self._write_again(step for key, step in self.steps.items() if key not in visible)
+        self.incomplete = [f"{self._name(file)} {fault}" for file in files if (fault := _fault(file, gaps))]
+        self.warnings = [
+            f"{self._name(file)} holds decisions on {other}, which do not count here; move it to that folder"
+            for file in files
+            for other in sorted({step.sheet for step in file.values} - {self.sheet})
+        ]
 
-    def _faults(self, file: Lines[Step]) -> Iterable[str]:
-        name = f"{DECISIONS_FOLDER}/{file.path.relative_to(self.folder)}"
-        if others := sorted({step.sheet for step in file.read()} - {self.sheet}):
-            yield f"{name} holds decisions on {others[0]}, which do not count here; move it to that folder"
-        if file.damaged:
-            yield f"{name}, line {file.damaged[0]}: damaged or from a newer version, and left out"
-        if file.is_torn:
-            yield f"{name} ends in the middle of a line; if it is a copy, copy it again"
+    def _write_again(self, steps: Iterable[Step]) -> None:
+        by_log = defaultdict(list)
+        for step in steps:
+            by_log[step.log].append(step)
+        for log, missing in by_log.items():
+            file = self._file(self.folder / f"{_plain(log)}.jsonl")
+            # A failed copy may lack steps that the backup has never seen, so mending it would hide the loss.
+            is_failed_copy = file.path.exists() and _fault(file, {}) and log != self._own_log(missing[0].by)
+            if not is_failed_copy:
+                file.append(missing)
+
+    def _name(self, file: Lines[Step]) -> str:
+        return f"{DECISIONS_FOLDER}/{file.path.relative_to(self.folder).as_posix()}"
 
     def _paths(self) -> list[Path]:
         # Whatever a mail program or a file manager has made of the name.
@@ -109,6 +118,37 @@ class Journal:
             birthmark.touch()
         copy = repr((marker, platform.node(), str(self.state.resolve()), stamp(birthmark)))
         return f"{_plain(marker)[:40]}-{hashlib.sha256(copy.encode(errors='replace')).hexdigest()[:8]}"
+
+
+def _unbroken(steps: Iterable[Step]) -> Clock:
+    """Return for each marker's file how many of its steps are there, counted from the first."""
+    clock: Clock = {}
+    for step in sorted(steps, key=lambda step: step.number):
+        if step.number == clock.get(step.log, 0) + 1:
+            clock[step.log] = step.number
+    return clock
+
+
+def _gap(step: Step, unbroken: Clock, is_taken_in: bool) -> str:
+    """Return which earlier step is missing, if one is: of the same file, or one that its marker had seen."""
+    if step.number > (there := unbroken.get(step.log, 0)):
+        return f"has step {step.number}, but not step {there + 1}"
+    lacking = [log for log, number in step.seen.items() if number > unbroken.get(log, 0)]
+    if lacking and not is_taken_in:
+        return f"builds on steps in {_plain(lacking[0])}.jsonl that are not here"
+    return ""
+
+
+def _fault(file: Lines[Step], gaps: Mapping[str, str]) -> str:
+    """Return what shows that a marker's file is incomplete, if anything does."""
+    steps = file.read()
+    if file.damaged:
+        return f"is damaged in line {file.damaged[0]}, or comes from a newer version"
+    if file.is_torn:
+        return "ends in the middle of a line"
+    if not steps:
+        return "is empty"
+    return next((gaps[step.id] for step in steps if step.id in gaps), "")
 
 
 def _now() -> datetime:

@@ -11,7 +11,7 @@ from coursekit.records.identity import Mention
 TRAITS: tuple[Callable[[Mention], Hashable], ...] = (
     lambda mention: mention.key,
     lambda mention: mention.email.casefold(),
-    lambda mention: "".join(mention.links),
+    lambda mention: mention.login.casefold(),
     lambda mention: frozenset(key for name in mention.names for key in name_keys(name)),
 )
 
@@ -22,7 +22,8 @@ def assignments_of(worksheets: Sequence[Listing]) -> dict[str, int]:
     names: set[str] = set()
     for place, worksheet in enumerate(worksheets):
         people = [entry.person for entry in worksheet.entries]
-        is_another = 2 * sum(person.name in names for person in people) > len(people)
+        # Either may be the short one, with just those who were late.
+        is_another = 2 * sum(person.name in names for person in people) > min(len(people), len(names))
         known = (found[person.lms_id] for person in people if person.lms_id in found)
         assignment = next(known, place if is_another else 0)
         found = {person.lms_id: assignment for person in people} | found

@@ -10,8 +10,7 @@ from coursekit.records.decisions import A_co, Accept, Action, Comment, Decision,
 from coursekit.records.standing import Case, Question, Rules, TaskGrade, Version, points_text
 from coursekit.sheets.sheet import Task
 
-# In formats 1 and 2, which did not keep that file.
-EARLIER_FILE = "earlier"
+EARLIER_FILE = "earlier"  # in place of a digest, if a mark is for a file of which nothing is stored
 OUTDATED = "graded with earlier tests, and missing from this download"
 OUTDATED_CODE = "outdated"
 
@@ -117,7 +116,9 @@ class Marking:
 
     def _doubts_on_file(self) -> Iterator[Question]:
         if self.version:
-            yield from (_asked(doubt) for doubt in self.version.result.doubts if not is_about_versions(doubt))
+            yield from (
+                asked_about(doubt) for doubt in self.version.result.doubts if not is_about_versions(doubt)
+            )
         if self.version and self.version.is_outdated:
             yield Question("doubt", OUTDATED, code=OUTDATED_CODE)
 
@@ -145,7 +146,7 @@ class Marking:
                 grade, earlier = self._with_earlier_marks(grade)
                 questions += earlier
         if grade.given is None:
-            questions += [_asked(doubt, name) for doubt in grade.result.doubts]
+            questions += [asked_about(doubt, name) for doubt in grade.result.doubts]
         elif not 0 <= grade.given <= grade.task.points:
             text = f"you gave {grade.given:g} of {grade.task.points:g} points"
             questions.append(Question("doubt", text, name))
@@ -155,10 +156,8 @@ class Marking:
 
     def _against_accepting(self, own: Sequence[Decision[Points]], result: TaskResult) -> list[Question]:
         """One marker let the test's points stand, while another gave different ones."""
-        names = {_asked(doubt, result.name).id for doubt in result.doubts}
-        # In formats 1 and 2, any mark overruled a confirmation.
-        recent = (d for d in self.accepts if not d.is_taken_over)
-        accepts = [d for d in recent if names.intersection(d.action.questions)]
+        names = {asked_about(doubt, result.name).id for doubt in result.doubts}
+        accepts = [d for d in self.accepts if names.intersection(d.action.questions)]
         said: list[Decision[Action]] = [*own, *accepts]
         words = last_words(said)
         marks = [d for d in own if d in words and d.action.points not in (None, result.points)]
@@ -206,7 +205,7 @@ def is_about_versions(doubt: Doubt) -> bool:
     return doubt.code == "versions"
 
 
-def _asked(doubt: Doubt, task: str = "") -> Question:
+def asked_about(doubt: Doubt, task: str = "") -> Question:
     return Question("doubt", str(doubt), task, "" if doubt.code == "text" else doubt.code)
 
 

@@ -87,8 +87,8 @@ def _mention(
     key: str, sheet: str, kind: str, label: str, person: Participant, links: Iterable[str] = ()
 ) -> Mention:
     names = (person.name,) if person.name else ()
-    links = (*links, person.login.casefold())
-    return Mention(key, sheet, kind, label, names, person.matriculation, person.email, links=links)
+    ids = person.matriculation, person.email, person.login
+    return Mention(key, sheet, kind, label, names, *ids, links=tuple(links))
 
 
 def _of_account(sheet: str, key: str, account: Account, is_group: bool) -> Mention:
@@ -133,7 +133,7 @@ def _of_list(sheet: str, listing: Listing) -> Iterator[Mention]:
         key = f"{sheet}:list:{known_by}" + (f"#{seen[known_by]}" if seen[known_by] > 1 else "")
         label = "_".join(filter(None, (person.name, person.matriculation))) or known_by
         team = f"list:{person.group.casefold()}" if person.group else ""
-        yield replace(_mention(key, sheet, "list", label, person), team=team)
+        yield replace(_mention(key, sheet, "list", label, person), team=team, maybe_staff=person.maybe_staff)
 
 
 def _with_distinct_labels(mentions: Iterable[Mention]) -> Iterator[Mention]:

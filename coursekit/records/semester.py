@@ -2,42 +2,50 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from coursekit.course.folder import Course
 from coursekit.errors import CourseError
-from coursekit.records.decisions import Admit, last_words, of_kind
+from coursekit.records.decisions import Action, Admit, Decision, last_words, of_kind
 from coursekit.records.folder import Results, open_results
 from coursekit.records.grading import ON_PERSON
 from coursekit.records.identity import BLIND, Person, Unsure, joined_blindly, people_of
 from coursekit.records.marks import conflict
-from coursekit.records.standing import Question, Standing
-from coursekit.records.store import STATE_FOLDER
+from coursekit.records.people import answers
+from coursekit.records.people.cohort import require_one_semester
+from coursekit.records.people.cohorts import cohort_of_folder
+from coursekit.records.readiness import require_ready
+from coursekit.records.recovery import is_purged, is_results_folder
+from coursekit.records.standing import Question, Standing, is_staff
 
 
 @dataclass(frozen=True)
 class Participant:
     person: Person
-    standings: dict[str, Standing]  # by sheet
-    maybe: dict[str, tuple[Standing, ...]]  # work that may be this person's too
-    is_unsure: bool  # the person's own standings may belong to someone else on the list
-    admitted: bool | None  # by hand
-    conflicts: tuple[Question, ...]
+    standings: dict[str, Standing] = field(default_factory=dict)  # by sheet
+    maybe: dict[str, tuple[Standing, ...]] = field(default_factory=dict)  # work that may be this person's too
+    admitted: bool | None = None  # by hand
+    conflicts: tuple[Question, ...] = ()
 
 
 @dataclass(frozen=True)
 class Semester:
     participants: tuple[Participant, ...]
     unsure: tuple[Unsure, ...]
+    staff: tuple[Person, ...]  # on Moodle's list of participants, but no students
 
 
-def folders_in(given: Sequence[Path], signs: Sequence[str] = (STATE_FOLDER,)) -> list[Path]:
-    """Each once. `results` and `results/*` both do, even with lists lying there."""
+def folders_in(given: Sequence[Path]) -> list[Path]:
+    """Return each results folder once. `results` and `results/*` both do, even with lists lying there.
+
+    Folders that are purged or have lost their hidden part are among them, since passing over a sheet would
+    change who is admitted.
+    """
 
     def has_sign(path: Path) -> bool:
-        return any((path / sign).exists() for sign in signs)
+        return is_results_folder(path) or is_purged(path)
 
     paths = []
     for path in given:
@@ -47,10 +55,15 @@ def folders_in(given: Sequence[Path], signs: Sequence[str] = (STATE_FOLDER,)) ->
     return list({path.resolve(): path for path in paths or given}.values())
 
 
-def open_all(course: Course, given: Sequence[Path]) -> list[Results]:
-    """In the sheets' order."""
+def open_all(course: Course, given: Sequence[Path], same_semester: bool = False) -> list[Results]:
+    """Open one semester's results folders, in the sheets' order. `same_semester` is the lecturer's word."""
     folders = [open_results(course, path) for path in folders_in(given)]
-    return sorted(folders, key=lambda f: re.sub("[0-9]+", lambda digits: digits[0].zfill(9), f.sheet.name))
+    folders.sort(key=lambda f: re.sub("[0-9]+", lambda digits: digits[0].zfill(9), f.sheet.name))
+    if not same_semester:
+        require_one_semester([*map(cohort_of_folder, counted(folders))], "name only this semester's folders")
+    for folder in folders:
+        require_ready(folder)
+    return folders
 
 
 def counted(folders: Sequence[Results]) -> list[Results]:
@@ -58,7 +71,57 @@ def counted(folders: Sequence[Results]) -> list[Results]:
 
 
 def join(folders: Sequence[Results]) -> Semester:
-    """Whoever is removed from a sheet has no standing there, and no place on the list without another."""
+    """Return the semester's table of people, each with a standing in the sheets that know the person.
+
+    Whoever is removed from a sheet has no standing there, and no place in the table without another.
+    Each folder learns what the table settles of its own questions.
+    """
+    _require_each_sheet_once(folders)
+    decisions = [decision for folder in folders for decision in folder.decisions()]
+    people, unsure, taken_apart = _table(folders, decisions)
+    _share_answers(folders, people, unsure)
+    standings = (s for folder in folders for s in folder.standings().values() if not s.removed)
+    standing_of = {m.key: s for s in standings for m in s.person.mentions if m.key not in taken_apart}
+    own = {person.key: _by_sheet(person, standing_of) for person in people}
+    maybe = _work_that_may_be_theirs(people, unsure, own)
+    on_admitting = defaultdict(list)
+    for decision in of_kind(Admit, decisions):
+        on_admitting[decision.action.person].append(decision)
+    has_worksheet = any("worksheet" in folder.listings for folder in folders)
+    participants, staff = [], []
+    for person in people:
+        if is_staff(person, own[person.key].values(), has_worksheet) and not maybe[person.key]:
+            staff.append(person)
+        else:
+            words = last_words([word for key in sorted(person.keys) for word in on_admitting.get(key, ())])
+            participants.append(_participant(person, own[person.key], maybe[person.key], words))
+    return Semester(tuple(participants), tuple(unsure), tuple(staff))
+
+
+def _table(
+    folders: Sequence[Results], decisions: Sequence[Decision[Action]]
+) -> tuple[list[Person], list[Unsure], set[str]]:
+    """Return the people, the questions on them, and the list entries that a sheet has joined too readily."""
+    standings = (standing for folder in folders for standing in folder.standings().values())
+    removed = {key for standing in standings if standing.removed for key in standing.person.keys}
+    everyone = (person for folder in folders for person in folder.own_roster()[0])
+    on_sheets = [person for person in everyone if person.key not in removed and not person.is_group]
+    taken_apart = set(joined_blindly(on_sheets))
+    mentions = [mention for person in on_sheets for mention in person.mentions]
+    known = [Person(tuple(m for m in person.mentions if m.key not in taken_apart)) for person in on_sheets]
+    return *people_of(mentions, decisions, known), taken_apart
+
+
+def _share_answers(folders: Sequence[Results], people: Sequence[Person], unsure: Sequence[Unsure]) -> None:
+    """Tell each sheet's folder what the table has settled of its questions on who is who."""
+    person_of = {key: person.key for person in people for key in person.keys}
+    sheets = frozenset(folder.sheet.name for folder in folders)
+    for folder in folders:
+        said = answers.answers_to(folder.own_roster()[1], person_of, unsure)
+        answers.store(folder.store.answers, answers.Answers(sheets, said))
+
+
+def _require_each_sheet_once(folders: Sequence[Results]) -> None:
     by_sheet: dict[str, Results] = {}
     for folder in folders:
         if (first := by_sheet.setdefault(folder.sheet.name, folder)) is not folder:
@@ -66,44 +129,46 @@ def join(folders: Sequence[Results]) -> Semester:
                 f"{first.out} and {folder.out} both hold {folder.sheet.name}; give only one. "
                 "To merge a tutor's work, copy the files in decisions/"
             )
-    kept = [s for folder in folders for s in folder.standings().values() if not s.removed]
-    standing_of = {m.key: s for s in kept if not s.person.is_group for m in s.person.mentions}
-    decisions = [decision for folder in folders for decision in folder.decisions()]
-    mentions = {m.key: m for standing in standing_of.values() for m in standing.person.mentions}
-    for key in joined_blindly([s.person for s in kept]):
-        del standing_of[key]
-    known = [Person(tuple(m for m in s.person.mentions if m.key in standing_of)) for s in kept]
-    people, unsure = people_of(list(mentions.values()), decisions, [one for one in known if one.mentions])
-    own = {person.key: _by_sheet(person, standing_of) for person in people}
+
+
+def _work_that_may_be_theirs(
+    people: Sequence[Person], unsure: Sequence[Unsure], own: Mapping[str, Mapping[str, Standing]]
+) -> dict[str, dict[str, tuple[Standing, ...]]]:
+    """Return by person and sheet the standings of those who may be the same person."""
     blind: dict[str, tuple[Standing, ...]] = defaultdict(tuple)
-    others: dict[str, list[Person]] = defaultdict(list)
+    twins: dict[str, list[Person]] = defaultdict(list)
     for doubt in unsure:
-        for sheet, standing in own[doubt.person.key].items() if doubt.why == BLIND else ():
-            blind[sheet] += (standing,)
-        others[doubt.person.key] += doubt.others
+        if doubt.why == BLIND:
+            for sheet, standing in own[doubt.person.key].items():
+                blind[sheet] += (standing,)
         for other in doubt.others:
-            others[other.key].append(doubt.person)
-    on_admitting = defaultdict(list)
-    for decision in of_kind(Admit, decisions):
-        on_admitting[decision.action.person].append(decision)
-    participants = []
+            twins[doubt.person.key].append(other)
+            twins[other.key].append(doubt.person)
+    found = {}
     for person in people:
-        mine = own[person.key]
-        lacking = (sheet for sheet in blind if sheet not in mine or mine[sheet].status == "absent")
-        maybe = {sheet: blind[sheet] for sheet in lacking if sheet not in mine or not person.is_anonymous}
-        for other in others.get(person.key, ()):
-            for sheet, standing in own[other.key].items():
+        mine, maybe = own[person.key], {}
+        for sheet, standings in blind.items():
+            if sheet not in mine or (mine[sheet].status == "absent" and not person.is_anonymous):
+                maybe[sheet] = standings
+        for twin in twins.get(person.key, ()):
+            for sheet, standing in own[twin.key].items():
                 maybe[sheet] = (*maybe.get(sheet, ()), standing)
-        words = last_words(
-            [decision for key in sorted(person.keys) for decision in on_admitting.get(key, ())]
-        )
-        conflicts = [q for s in mine.values() for q in s.questions if q.code == ON_PERSON]
-        is_disputed = len({word.action.admitted for word in words}) > 1
-        if is_disputed and not conflicts:
-            conflicts.append(conflict("admitting", [(word, word.action.admitted) for word in words]))
-        admitted = words[0].action.admitted if words and not is_disputed else None
-        participants.append(Participant(person, mine, maybe, person.key in others, admitted, (*conflicts,)))
-    return Semester(tuple(participants), tuple(unsure))
+        found[person.key] = maybe
+    return found
+
+
+def _participant(
+    person: Person,
+    standings: dict[str, Standing],
+    maybe: dict[str, tuple[Standing, ...]],
+    words: Sequence[Decision[Admit]],
+) -> Participant:
+    conflicts = [q for standing in standings.values() for q in standing.questions if q.code == ON_PERSON]
+    is_disputed = len({word.action.admitted for word in words}) > 1
+    if is_disputed and not conflicts:
+        conflicts.append(conflict("admitting", [(word, word.action.admitted) for word in words]))
+    admitted = words[0].action.admitted if words and not is_disputed else None
+    return Participant(person, standings, maybe, admitted, tuple(conflicts))
 
 
 def _by_sheet(person: Person, standing_of: dict[str, Standing]) -> dict[str, Standing]:

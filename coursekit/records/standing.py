@@ -1,5 +1,6 @@
 """Where a person stands on one sheet. `grading` computes it from results and decisions."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -231,3 +232,13 @@ class Standing:
         parts += [f"not marked yet: {', '.join(unmarked)}"] if unmarked else []
         parts += [str(self.late)] if self.late else []
         return "; ".join([*parts, *["excused"] * self.excused])
+
+
+def is_staff(person: Person, standings: Iterable[Standing], has_worksheet: bool) -> bool:
+    """Return whether this is somebody who teaches, as far as Moodle's list of participants lets one tell.
+
+    That list has no roles. The worksheet has only students, and without one a number must do.
+    """
+    is_only_listed = all(mention.maybe_staff for mention in person.mentions)
+    takes_part = any(s.status != "absent" or s.excused or s.admitted is not None for s in standings)
+    return is_only_listed and not takes_part and (has_worksheet or not person.matriculation)

@@ -13,14 +13,25 @@ from coursekit.errors import CourseError
 from coursekit.files import write_atomically
 from coursekit.grader.judge.results import Result
 from coursekit.grader.notebook.cells import Cell
+from coursekit.lms.filling import COMMENTS_FILE, GRADES_FILE
 from coursekit.lms.submissions import File
-from coursekit.records.earlier_formats import in_todays_shape
 from coursekit.records.lines import Stamp, stamp
 from coursekit.records.locks import locked
 
-FORMAT = 4
+FORMAT, OLDEST_FORMAT = 4, 1
 STATE_FOLDER = ".course"
-OUTPUTS = ("grades.csv", "gradebook.db", "nbgrader_config.py", "report.html", "feedback.zip", "worksheet.csv")
+FIGURES = "mistakes.csv"  # all that a purge leaves
+OUTPUTS = (
+    "grades.csv",
+    "gradebook.db",
+    "nbgrader_config.py",
+    "report.html",
+    "feedback.zip",
+    GRADES_FILE,
+    COMMENTS_FILE,
+)
+
+Shown = dict[str, tuple[str, tuple[str, ...]]]
 
 
 @dataclass(frozen=True)
@@ -36,9 +47,6 @@ class Record:
     lms_id: str = ""
     lms_folder: str = ""
     digest: str = ""
-    # Format 1 had no digest, and kept decisions here.
-    marks_are_older: bool = False
-    confirmed: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -58,8 +66,9 @@ class Index:
     sheet_hash: str = ""
     tasks: dict[str, float] = field(default_factory=dict)
     confined: bool = True
-    shown: dict[str, tuple[str, tuple[str, ...]]] | None = None  # the file and questions that that run listed
+    shown: Shown | None = None  # by person, the file and questions that that run listed
     confirming: tuple[str, ...] = ()  # whose --confirm has stood in the command since it was used
+    far_days: tuple[str, ...] = ()  # days of handing in that belong to this semester by the lecturer's word
 
 
 class Store:
@@ -68,15 +77,19 @@ class Store:
         self._files = (self.folder / "files").absolute()  # a judge reads them from a folder of its own
         self.worksheet = self.folder / "worksheet.csv"  # as Moodle gave it
         self.arrivals = self.folder / "arrivals.jsonl"
+        self.answers = self.folder / "people.json"
         self.records: dict[str, Record] = {}  # by the name of their file
         self.damaged: set[str] = set()
         self._stamps: dict[str, Stamp] = {}
 
     def stamp(self) -> list[Stamp]:
-        return [stamp(self.folder / name) for name in ("index.json", "students")]
+        return [stamp(self.folder / name) for name in ("index.json", "students", self.answers.name)]
+
+    def record_files(self) -> list[Path]:
+        return list((self.folder / "students").glob("[!.]*.json"))
 
     def read_records(self) -> None:
-        stamps = {path.stem: stamp(path) for path in (self.folder / "students").glob("[!.]*.json")}
+        stamps = {path.stem: stamp(path) for path in self.record_files()}
         records = {
             name: self.records.get(name) if now == self._stamps.get(name) else _read_record(self.path(name))
             for name, now in stamps.items()
@@ -125,7 +138,7 @@ class Store:
             if data["format"] > FORMAT:
                 raise CourseError(f"{out} was written by a newer version of this program; upgrade it")
             return msgspec.convert(data, Index)
-        except (ValueError, KeyError, TypeError, msgspec.ValidationError) as error:
+        except (ValueError, KeyError, TypeError, RecursionError, msgspec.ValidationError) as error:
             raise CourseError(f"{path} is damaged; delete that file and run `course grade` again") from error
 
     def save_index(self, index: Index) -> None:
@@ -140,20 +153,10 @@ def sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def require_own_folder(out: Path, sheet: str) -> None:
-    if not (out / STATE_FOLDER).is_dir() and (taken := [name for name in OUTPUTS if (out / name).exists()]):
-        raise CourseError(
-            f"{out} already holds a {taken[0]} that is not from `course grade`; choose another --out"
-        )
-    if (index := Store(out).read_index()) and index.sheet != sheet:
-        raise CourseError(f"{out} holds the results of {index.sheet}; give {sheet} a folder of its own")
-
-
 def _read_record(path: Path) -> Record | None:
     try:
-        data = json.loads(path.read_bytes())
-        return msgspec.convert(data | {"result": in_todays_shape(data["result"])}, Record)
-    except (FileNotFoundError, ValueError, KeyError, TypeError, msgspec.ValidationError):
+        return msgspec.convert(json.loads(path.read_bytes()), Record)
+    except (FileNotFoundError, ValueError, RecursionError, msgspec.ValidationError):
         return None  # cut short by a power failure; that student is graded again
 
 

@@ -11,6 +11,9 @@ from coursekit.marking import forms
 from coursekit.marking.views.common import Outdated, desk, go, part_of, show, this_page
 from coursekit.records.admission import AdmissionList, Row, Rule, csv_file, parse_percent, workbook_file
 from coursekit.records.admission.by_hand import excuse
+from coursekit.records.admission.tried import remember_rule, remembered_rule
+from coursekit.records.folder import Results
+from coursekit.records.readiness import require_ready
 
 FORMATS = {"xlsx": workbook_file, "csv": csv_file}
 WORDS = {"admit": True, "refuse": False, "by points": None}
@@ -31,7 +34,7 @@ def admission() -> bytes | tuple[bytes, int]:
         listed = _listed()
     except CourseError as error:
         desk().problem = str(error)
-        return show("admission.html", listed=None), 400
+        return show("admission.html", listed=None, rule=remembered_rule(_folders())), 400
     shown, words = request.args.get("show", "everyone"), request.args.get("q", "")
     rows = [
         row
@@ -39,7 +42,9 @@ def admission() -> bytes | tuple[bytes, int]:
         if forms.is_found(words, row.participant.person)
     ]
     counts = {name: sum(map(fits, listed.rows)) for name, fits in FILTERS.items()}
-    return show("admission.html", listed=listed, part=part_of(rows), counts=counts, shown=shown)
+    return show(
+        "admission.html", listed=listed, rule=listed.rule, part=part_of(rows), counts=counts, shown=shown
+    )
 
 
 @pages.post("/admission")
@@ -65,10 +70,21 @@ def download(ending: str) -> Response:
 
 def _listed() -> AdmissionList:
     """The list by the rule in the address, or else by the one that the lecturer tried last."""
-    if "pass" not in request.args:
-        return desk().admission(desk().rule)
+    folders = _folders()
+    for folder in folders:
+        require_ready(folder)
+    listed = desk().admission(_rule_in_address() if "pass" in request.args else remembered_rule(folders))
+    remember_rule(folders, listed.rule)
+    return listed
+
+
+def _folders() -> list[Results]:
+    return [folder.results for folder in desk().folders.values()]
+
+
+def _rule_in_address() -> Rule:
     sheets = forms.number(request.args.get("sheets", ""), "the number of sheets", len(desk().folders)) or 0
     if sheets % 1:
         raise CourseError("the number of sheets must be a whole one")
     each = parse_percent(request.args.get("each", "").strip() or "0")
-    return desk().admission(Rule(parse_percent(request.args["pass"]), int(sheets), each))
+    return Rule(parse_percent(request.args["pass"]), int(sheets), each)

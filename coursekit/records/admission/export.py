@@ -39,7 +39,7 @@ def workbook_file(admission: AdmissionList) -> bytes:
     tab.auto_filter.ref = tab.dimensions
     tab.oddHeader.left.text = f"Admitted with {admission.rule}"  # type: ignore[union-attr]
     for number, row in enumerate(admission.rows, start=2):
-        unsettled = [row.status(sheet) in ("review", "unreadable") for sheet in admission.sheets]
+        unsettled = [row.status(sheet) in ("review", "unreadable") for sheet in admission.columns]
         for column, is_marked in enumerate([*unsettled, False, False, row.admitted == "open"], start=3):
             if is_marked:
                 tab.cell(number, column).fill = PatternFill("solid", fgColor=_UNSETTLED)
@@ -48,7 +48,7 @@ def workbook_file(admission: AdmissionList) -> bytes:
     rule: list[Sequence[Value]] = [
         ["admitted with", str(admission.rule)],
         ["result", admission.counts],
-        *([f"maximum of {sheet}", points_text(float(most))] for sheet, most in admission.sheets.items()),
+        *([f"maximum of {sheet}", points_text(float(most))] for sheet, most in admission.columns.items()),
         ["yellow", "not settled yet; see Notes"],
         ["empty", "nothing handed in, or nothing readable"],
     ]
@@ -60,14 +60,14 @@ def workbook_file(admission: AdmissionList) -> bytes:
 
 def _table(admission: AdmissionList) -> list[Sequence[Value]]:
     return [
-        ["id", "name", *admission.sheets, "points", "max_points", "admitted"],
+        ["id", "name", *admission.columns, "points", "max_points", "admitted"],
         *map(_values, admission.rows),
     ]
 
 
 def _values(row: Row) -> list[Value]:
-    sheets = ("excused" if row.status(name) == "excused" else _number(p) for name, p in row.sheets.items())
-    return [row.id, row.name, *sheets, _number(row.points), _number(row.max_points), row.admitted]
+    cells = ("excused" if cell.status == "excused" else _number(cell.points) for cell in row.cells.values())
+    return [row.id, row.name, *cells, _number(row.points), _number(row.max_points), row.admitted]
 
 
 def _number(points: Fraction | None) -> float | None:

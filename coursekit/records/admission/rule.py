@@ -19,6 +19,14 @@ class Outcome(NamedTuple):
     points: Fraction
     max_points: Fraction
     is_excused: bool = False
+    is_sheet: bool = True  # points from elsewhere join the sum, but are none of the required sheets
+
+
+class Cell(NamedTuple):
+    """What the list shows for a person in one column."""
+
+    points: Fraction | None  # None if excused, unreadable, or nothing was handed in
+    status: Literal["ok", "review", "unreadable", "absent", "excused"]
 
 
 EXCUSED = Outcome(Fraction(0), Fraction(0), is_excused=True)
@@ -37,7 +45,7 @@ class Rule:
 
     def is_done(self, outcome: Outcome) -> bool:
         reaches = outcome.points > 0 and 100 * outcome.points >= self.each * outcome.max_points
-        return reaches or outcome.is_excused
+        return outcome.is_sheet and (reaches or outcome.is_excused)
 
     def surplus(self, outcome: Outcome) -> Fraction:
         return outcome.points - self.percent * outcome.max_points / 100

@@ -41,8 +41,8 @@ def test_open_means_that_both_ends_are_still_possible():
         sheets = [sheet(*rng.sample(range(11), rng.randint(1, 2))) for _ in range(3)]
         sheets[0] |= {EXCUSED} if rng.random() < 0.4 else set()
         ends = {
-            100 * sum(points for points, _, _ in way) >= rule.percent * sum(most for _, most, _ in way)
-            and sum(excused or 0 < points >= rule.each / 10 for points, _, excused in way) >= rule.sheets
+            100 * sum(points for points, *_ in way) >= rule.percent * sum(most for _, most, *_ in way)
+            and sum(excused or 0 < points >= rule.each / 10 for points, _, excused, _ in way) >= rule.sheets
             for way in product(*sheets)
         }
         assert rule.verdict(sheets) == ("open" if len(ends) == 2 else "yes" if True in ends else "no")

@@ -5,7 +5,7 @@ import pytest
 
 from coursekit.commands.cli import main
 from coursekit.course.folder import load_course
-from coursekit.records.decisions import Admit, Count, Excuse, Group, Remove, Same
+from coursekit.records.decisions import Admit, Count, Excuse, Group, Remove, Same, Undo
 from coursekit.records.folder import open_results
 from tests.coursekit.grading import save
 from tests.coursekit.lms.made_up_lms import grade_moodle, grade_zip, read_csv, row, tiny_course, work
@@ -191,9 +191,13 @@ def test_who_is_one_person_on_one_sheet_is_one_on_the_next(total, course):
     decide(course, "blatt3", lambda keys: Same(keys[""], keys["008"]))
     decide(course, "blatt4", lambda keys: Excuse(keys["008"]))
     assert total(folders=folders) == {"008": ["Ida Wolf", "6", "excused", "6", "10", "yes"]}
-    lecturer = Marker(course, *folders).follow("Start").choose("Join them here too")
-    assert len(lecturer.desk.folders["blatt4"].results.standings()) == 1
-    lecturer.outputs()
+    assert Marker(course, *folders).desk.asks() == []
+    fourth = open_results(load_course(course), course / "results/blatt4")
+    assert (len(fourth.standings()), fourth.unsure()) == (1, [])
+
+    third = open_results(load_course(course), course / "results/blatt3")
+    third.decide([Undo(third.steps()[0].id)])
+    assert len(total(folders=folders)) == len(fourth.standings()) == 2
 
 
 def test_a_purged_sheet_is_not_passed_over(course, capsys):

@@ -29,7 +29,7 @@ def points_by_name(course, due=None):
     results = open_results(load_course(course), course / "results/blatt1")
     if due:
         results.decide([Deadline(due, 50)])
-    return {(row.name, row.id): row.sheets["blatt1"] for row in admission_list([results], Rule()).rows}
+    return {(row.name, row.id): row.cells["blatt1"].points for row in admission_list([results], Rule()).rows}
 
 
 def uploaded(results):

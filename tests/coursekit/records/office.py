@@ -18,7 +18,6 @@ from coursekit.grader.grader import Grader
 from coursekit.grader.judge.results import Mistake, TaskResult
 from coursekit.grader.notebook.notebook import Notebook
 from coursekit.grader.notebook.written import is_unanswered
-from coursekit.records.admission import Rule
 from coursekit.records.decisions import Comment, Points
 from coursekit.records.folder import open_results
 from coursekit.sheets.release import release
@@ -126,7 +125,10 @@ class Office:
             self.download(people, sheet, times, mails)
         worksheet = self.root / "in.csv" if source == "in.zip" else None
         with redirect_stdout(io.StringIO()) as printed:
-            grade(load_course(self.root), Order(sheet, self.root / source, self.out, 1, worksheet, **flags))
+            grade(
+                load_course(self.root),
+                Order(sheet, source and self.root / source, self.out, 1, worksheet, **flags),
+            )
         return Graded(self.out, printed.getvalue())
 
     def grade_moodle(self, codes, rows, sheet="own", name="moodle", **flags):
@@ -145,9 +147,7 @@ class Office:
     def admitted(self, *others, rule=None, **flags):
         """The rows of the admission list as `id name points admitted`."""
         folders = [office.out for office in (self, *others)]
-        total.total(
-            load_course(self.root), total.Order(folders, self.root / "z.csv", rule or Rule(), **flags)
-        )
+        total.total(load_course(self.root), total.Order(folders, self.root / "z.csv", rule, **flags))
         with (self.root / "z.csv").open(encoding="utf-8-sig", newline="") as table:
             return {f"{r['id']} {r['name']} {r['points']} {r['admitted']}" for r in csv.DictReader(table)}
 

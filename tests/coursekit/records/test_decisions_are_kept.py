@@ -297,7 +297,7 @@ def test_the_formgrader_has_the_name_the_doubt_the_photo_and_the_output(office):
     ],
 )
 def test_the_books_address_gives_links_or_a_warning_and_a_broken_chapter_stops_nothing(office, url, link):
-    (office.root / "_config.yml").write_text(f"title: Kurs\ncourse:\n  url: {url}")
+    (office.root / "_config.yml").write_text(f"title: Kurs\ncourse:\n  credit: all-or-nothing\n  url: {url}")
     tables = '[double]\nvalue = "double"\nsee = "ganz"\n[why]\nvalue = "why"\nsee = "kaputt"'
     (office.root / "solutions/own/answers.toml").write_text(tables)
     save(office.root / "chapters/ganz.md", b"# Verdoppeln")

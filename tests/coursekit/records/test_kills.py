@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from coursekit.errors import CourseError
 from coursekit.exports.outputs import Publisher
 from coursekit.records.decisions import Points
 from tests.coursekit.records.office import DOUBTFUL, ERIKA, MAX, RIGHT, WRONG, Graded
@@ -68,7 +69,8 @@ def test_markers_and_the_grader_work_in_one_folder_at_once(office):
     def mark(standing):
         results = office.open()
         results.decide([Points(standing.person.key, standing.file, "double", 2)], by=standing.student)
-        Publisher(results).refresh()
+        with suppress(CourseError):  # until the grader has begun, the sheet is newer than the results
+            Publisher(results).refresh()
 
     office.change_test()
     with ThreadPoolExecutor(4) as pool:

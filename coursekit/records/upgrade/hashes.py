@@ -15,7 +15,7 @@ from coursekit.records.fingerprint import digest, joined
 from coursekit.sheets.answers import Answers
 from coursekit.sheets.sheet import Sheet
 
-PROGRAMS = Path(__file__).with_name("earlier_programs.json")  # by format, the digest of each file
+PROGRAMS = Path(__file__).with_name("programs.json")  # by format, the digest of each file
 PYTHONS = [(3, minor) for minor in range(11, 15)]
 NUMPYS = [
     f"{line}.{patch}" for line in ("1.26", "2.0", "2.1", "2.2", "2.3", "2.4", "2.5") for patch in range(9)

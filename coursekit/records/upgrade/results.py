@@ -1,8 +1,13 @@
 """Brings a stored result of format 1 or 3 into today's shape."""
 
+from dataclasses import dataclass
 from typing import Any
 
+import msgspec
+
 from coursekit.grader.doubts import SENTENCES
+from coursekit.records.store import Record, Store
+from coursekit.validation.documents import read_json
 
 Json = dict[str, Any]
 
@@ -31,7 +36,29 @@ FORMAT_3_SENTENCES = {
 ABOUT_VERSIONS = ("several versions", "several notebooks")
 
 
-def in_todays_shape(result: Json) -> Json:
+@dataclass(frozen=True)
+class Stored:
+    record: Record
+    # Format 1 kept these decisions beside the result.
+    confirmed: tuple[str, ...] = ()  # the sentences of the doubts that the lecturer accepted
+    marks_are_older: bool = False  # than this file
+
+
+def stored_results(store: Store) -> dict[str, Stored]:
+    """Return the results of a folder in any format, by the names of their files, the oldest first."""
+    found = {}
+    for path in sorted(store.record_files(), key=lambda path: path.stat().st_mtime_ns):
+        try:
+            data = read_json(path)
+            record = data | {"result": _in_todays_shape(data["result"])}
+            stored = msgspec.convert(data | {"record": record}, Stored)
+        except (ValueError, KeyError, TypeError, msgspec.ValidationError):
+            continue  # that student is graded again
+        found[path.stem] = stored
+    return found
+
+
+def _in_todays_shape(result: Json) -> Json:
     if "files" in result:
         return result
     return _from_format_3(result if "credit" in result else _from_format_1(result))
