@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 from coursekit.course.folder import Course
+from coursekit.course.settings import SETTINGS_FILE, read_config
 from coursekit.errors import CourseError
 
 # Jupyter Book copies `_static` to the site, and nbgrader hands out `release`.
@@ -13,7 +14,8 @@ PUBLISHED = ("_build", "_static", "chapters", "exercises", "solutions", "release
 def require_private(course: Course, out: Path) -> None:
     """Refuse an `--out` from where the file could reach the site or a git repository."""
     path = out.resolve()
-    for folder in _published_folders(course):
+    others = [folder for folder in path.parents if (folder / SETTINGS_FILE).is_file()]
+    for folder in [*_published_folders(course), *(other / name for other in others for name in PUBLISHED)]:
         if _lies_in(path, folder):
             raise CourseError(
                 f"--out {out}: what lies in {course.shown(folder)} can reach students; "
@@ -30,7 +32,19 @@ def _published_folders(course: Course) -> list[Path]:
     """Return the folders that the site and its ZIP are made from, and the site's own."""
     packages = [Path(__file__).parents[2] / name for name in ("evalkit", "coursekit")]
     sheets = [course.folder(sheet) for sheet in course.sheets]
-    return [*(course.root / name for name in PUBLISHED), course.site, *sheets, *packages]
+    return [*(course.root / name for name in (*PUBLISHED, *_copied(course))), course.site, *sheets, *packages]
+
+
+def _copied(course: Course) -> list[str]:
+    """Return the paths that the lecturer has told Sphinx to copy to the site."""
+    path = course.root / SETTINGS_FILE
+    sphinx = (read_config(path).get("sphinx") if path.is_file() else None) or {}
+    config = sphinx["config"] if isinstance(sphinx.get("config"), dict) else {}
+    paths = []
+    for setting in ("html_static_path", "html_extra_path"):
+        given = config.get(setting) or []
+        paths += given if isinstance(given, list) else [given]
+    return list(map(str, paths))
 
 
 def _lies_in(path: Path, folder: Path) -> bool:

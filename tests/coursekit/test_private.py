@@ -36,6 +36,18 @@ def test_the_library_that_students_get_is_refused(course):
         require_private(course, ROOT / "evalkit/data/a.html")
 
 
+def test_a_folder_that_sphinx_copies_is_refused(course):
+    save(course.root / "_config.yml", b"sphinx:\n  config:\n    html_extra_path: [material]")
+    with pytest.raises(CourseError, match="material can reach students"):
+        require_private(course, course.root / "material/a.html")
+
+
+def test_the_site_of_another_course_is_refused(course, tmp_path):
+    save(tmp_path / "other/_config.yml", b"title: Anderer Kurs")
+    with pytest.raises(CourseError, match="can reach students"):
+        require_private(course, tmp_path / "other/_build/html/a.html")
+
+
 def test_a_link_is_followed_both_ways(course, tmp_path):
     (tmp_path / "web").mkdir()
     (course.root / "_build").mkdir()
