@@ -1,6 +1,8 @@
 """Finds the classes in label vectors, numbers them, and settles which one is the positive."""
 
 import re
+import unicodedata
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +21,7 @@ from evalkit._checks import (
     require_same_order,
     warn,
 )
+from evalkit._whose_scores import ScoresOfClass
 
 MAX_TABLE_SIZE = 1_000_000
 SELF_EVIDENT = ({0, 1}, {-1, 1})  # of these labels, 1 is the positive one
@@ -90,7 +93,7 @@ def settled_positive(classes: Array, positive: Label | None, hint: str = "") -> 
     if not isinstance(positive, str if is_text(classes) else NUMBER_TYPES):
         raise ValueError(
             f"Die Labels sind {'Texte' if is_text(classes) else 'Zahlen'} ({listing(classes)}). "
-            f"Geben Sie an, welche Klasse die positive ist, etwa positive={listing(classes[-1:])}.{hint}"
+            f"{_how_to_name(classes, positive)}{hint}"
         )
     assert positive is not None
     return positive
@@ -103,8 +106,8 @@ def is_positive(
     if len(classes) > 2:
         raise ValueError(
             f"Es gibt {len(classes)} Klassen ({listing(classes)}), erwartet sind zwei. {if_many}"
-            "Für eine Klasse gegen den Rest vergleichen Sie die Labels zuerst mit ihr, "
-            f"etwa y_true == {listing(classes[-1:])}."
+            "Für eine Klasse c gegen den Rest vergleichen Sie die Labels zuerst mit ihr: "
+            f"np.asarray(y_true) == {code_for_class(classes, positive)}."
         )
     hint = "Ein Mittel wählen Sie mit average=..." if if_many else ""
     if of_scores:
@@ -115,12 +118,24 @@ def is_positive(
     positive = settled_positive(classes, positive, f" {hint}" if hint and len(classes) == 2 else "")
     marks = np.array([label == positive for label in classes.tolist()])
     is_fraction = not is_text(classes) and not float(positive).is_integer()  # a threshold, most likely
-    if is_fraction or (len(classes) == 2 and not marks.any()):
+    is_misspelt = len(str(positive)) > 1 and _spelt_like(classes, positive) is not None
+    if is_fraction or (not marks.any() and (len(classes) == 2 or is_misspelt)):
         raise ValueError(
             f"Die positive Klasse {positive!r} kommt unter den Labels ({listing(classes)}) nicht vor. "
-            f"Geben Sie die richtige an, etwa positive={listing(classes[-1:])}."
+            f"{_how_to_name(classes, positive)}"
         )
     return marks
+
+
+def code_for_class(classes: Array, positive: Label | None) -> str:
+    """The class that the user means, as code for a message, or a placeholder if that is unknown."""
+    meant = _spelt_like(classes, positive)
+    return "c" if meant is None else repr(meant)
+
+
+def spelling(label: object) -> str:
+    """What remains of a label without its letter case, and without blanks and punctuation at its ends."""
+    return unicodedata.normalize("NFKC", str(label)).casefold().strip().strip(".!\"'")
 
 
 def positives_and_scores(
@@ -132,7 +147,7 @@ def positives_and_scores(
     require_same_order(y_true=y_true, scores=scores)
     classes, (actual,) = numbered(labels)
     marks = is_positive(classes, positive, of_scores=True)
-    require_scores_of_the_positive(scores, classes, marks)
+    require_scores_of_the_positive(scores, classes, marks, actual)
     advice = "Wählen Sie die Spalte der positiven Klasse."
     if rows.shape[1:] == (2,) and len(classes) == 2:
         column = column_per_class(scores, np.array([[0, 1]]), classes)[0, marks.argmax()]
@@ -140,14 +155,33 @@ def positives_and_scores(
     return marks[actual], as_numbers(rows, "scores", advice)
 
 
-def require_scores_of_the_positive(scores: ArrayLike, classes: Array, marks: Array) -> None:
-    """Refuses a single pandas column that bears the negative class's name."""
+def require_scores_of_the_positive(scores: ArrayLike, classes: Array, marks: Array, actual: Array) -> None:
+    """Refuses a single column that is known to be the negative class's, by its origin or by its name."""
+    if isinstance(scores, ScoresOfClass):
+        scores.refuse_for(marks[actual])
     titles = list(getattr(scores, "columns", [getattr(scores, "name", None)]))
     if is_text(classes) and len(titles) == 1 and titles[0] in classes[~marks].tolist():
         raise ValueError(
             f"Die Spalte der Scores heißt {titles[0]!r}, wie die negative Klasse. "
             "Übergeben Sie die Spalte der positiven Klasse."
         )
+
+
+def _how_to_name(classes: Array, positive: Label | None) -> str:
+    """Advice on `positive`. It guesses no class, since the wrong one would give plausible numbers."""
+    if (meant := _spelt_like(classes, positive)) is not None:
+        return f"Meinen Sie positive={meant!r}?"
+    labels = classes.tolist() if is_text(classes) else classes[::-1].tolist()
+    choices = " oder ".join(f"positive={label!r}" for label in labels)
+    if len(labels) == 1:
+        choices += " oder das Label der anderen Klasse"
+    return f"Nennen Sie die Klasse, nach der Sie suchen: {choices}."
+
+
+def _spelt_like(classes: Array, positive: Label | None) -> Any:
+    """The one class that is `positive` but for its spelling. Merely similar words may be opposites."""
+    twins = [label for label in classes.tolist() if spelling(label) == spelling(positive)]
+    return twins[0] if positive is not None and len(twins) == 1 else None
 
 
 def _class_named_by(title: str, names: list[str]) -> str | None:

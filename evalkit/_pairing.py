@@ -1,7 +1,5 @@
 """Refuses two columns of labels that name their classes differently."""
 
-import unicodedata
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -15,7 +13,7 @@ from evalkit._checks import (
     require_same_length,
     require_same_order,
 )
-from evalkit._classes import numbered
+from evalkit._classes import numbered, spelling
 
 SURE_SIGN = 5  # so many examples of one class under one strange name are no accident
 
@@ -27,6 +25,7 @@ def label_columns(**named: ArrayLike) -> list[Array]:
     vectors = {name: as_labels(values, name) for name, values in named.items()}
     require_same_length(**vectors)
     require_same_order(**named)
+    _refuse_yes_or_no_beside_texts(vectors, named)
     require_same_kind(**vectors)
     return list(vectors.values())
 
@@ -44,6 +43,30 @@ def paired_labels(**named: ArrayLike) -> tuple[Array, list[Array]]:
     return classes, columns
 
 
+def _refuse_yes_or_no_beside_texts(vectors: dict[str, Array], given: dict[str, ArrayLike]) -> None:
+    """Such a column comes from a threshold, most likely. Only the user knows which class it flags."""
+    texts = [name for name, labels in vectors.items() if is_text(labels)]
+    if not texts:
+        return
+    for name, labels in vectors.items():
+        if is_text(labels) or not np.isin(labels, (0, 1)).all():
+            continue
+        is_boolean = np.asarray(given[name]).dtype.kind == "b"
+        kind, yes = ("Wahrheitswerte", "True") if is_boolean else ("die Zahlen 0 und 1", "1")
+        classes = np.unique(vectors[texts[0]]).tolist()
+        advice = (
+            f"Vergleichen Sie die Texte mit der Klasse c, für die {yes} steht: np.asarray({texts[0]}) == c."
+        )
+        if len(classes) == 2:
+            advice = " ".join(
+                f"Steht {yes} für {one!r}, übergeben Sie np.where({name}, {one!r}, {other!r})."
+                for one, other in (classes, classes[::-1])
+            )
+        raise ValueError(
+            f"{texts[0]} enthält Texte, {name} aber {kind}. Verwenden Sie dieselbe Art von Labels. {advice}"
+        )
+
+
 def _occurring(column: Array, size: int) -> Array:
     if np.bincount(column[::101], minlength=size).all():  # mostly, a sample already holds every class
         return np.ones(size, dtype=bool)
@@ -56,8 +79,7 @@ def _require_same_spelling(classes: Array, is_everywhere: Array) -> None:
         return
     seen: dict[str, int] = {}
     for position, label in enumerate(classes.tolist()):
-        key = unicodedata.normalize("NFKC", label).casefold().strip().strip(".!\"'")
-        twin = seen.setdefault(key, position)
+        twin = seen.setdefault(spelling(label), position)
         are_letters = len(label) == len(classes[twin]) == 1
         if twin != position and not are_letters and not is_everywhere[[twin, position]].all():
             first, second = classes[[twin, position]].tolist()

@@ -25,11 +25,21 @@ class CorrectedShare(Shown, Estimate):
         yield Paragraph(
             say(
                 f"Der Anteil der Positiven in der Grundgesamtheit beträgt geschätzt {value} "
-                f"(95-%-Intervall: {interval}), sofern die geprüften Beispiele zufällig gezogen und nicht "
-                "zur Wahl von Modell oder Prompt verwendet wurden.",
+                f"(95-%-Intervall: {interval}), sofern die geprüften Beispiele einzeln und zufällig aus "
+                "allen gezogen und nicht zur Wahl von Modell oder Prompt verwendet wurden.",
                 f"The share of positives in the population is an estimated {value} "
-                f"(95% interval: {interval}), provided that the checked examples were drawn at random "
-                "and not used to choose the model or the prompt.",
+                f"(95% interval: {interval}), provided that the checked examples were drawn singly and at "
+                "random from all, and not used to choose the model or the prompt.",
+            )
+        )
+        yield Paragraph(
+            say(
+                "Wurden ganze Personen oder Dokumente mit je mehreren Zeilen geprüft, ist das Intervall zu "
+                "schmal. Wurden aus solchen Daten einzelne Zeilen gezogen, gilt es für den Anteil unter den "
+                "vorliegenden Zeilen, nicht für andere Personen.",
+                "If whole people or documents with several rows each were checked, the interval is too "
+                "narrow. If single rows were drawn from such data, it holds for the share among the rows at "
+                "hand, not for other people.",
             )
         )
         yield Paragraph(
@@ -49,6 +59,8 @@ def corrected_share(
 
     `predicted` holds the model's labels for the unchecked rows. `y_checked` and `predicted_checked` hold the
     true labels and the model's for a random sample. All are 0 and 1, or False and True.
+
+    The sample's rows must be drawn singly. All rows of a few people would tell less than their number says.
     """
     unchecked = as_yes_or_no(predicted, "predicted")
     truth, said = as_yes_or_no(y_checked, "y_checked"), as_yes_or_no(predicted_checked, "predicted_checked")

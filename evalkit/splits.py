@@ -24,7 +24,8 @@ from evalkit._checks import (
     warn,
 )
 from evalkit._features import as_features, rows_at
-from evalkit._needs_scores import refuse_labels_as_scores
+from evalkit._needs_scores import refuse_labels_as_scores, refuse_scores_against_pos_label
+from evalkit._whose_scores import with_their_class
 from evalkit.metrics import accuracy
 
 Split = tuple[NDArray[np.intp], NDArray[np.intp]]
@@ -108,6 +109,9 @@ def cross_validate(
     `predict(model, x)` replaces the latter, to get scores, say, or labels from a Keras network.
     If `x` is a data frame or a sparse matrix, the model gets its rows as one.
     The options `average`, `positive` and `beta` go to the metric, unless `fit` has one of that name.
+
+    It refuses a reused model, folds that overlap, labels for a metric that needs scores, and the negative
+    class's column of `predict_proba` or `decision_function`.
     """
     require_same_order(x=x, y=y)
     x, y = as_features(x), as_rows(y, "y")
@@ -122,6 +126,9 @@ def cross_validate(
         y_pred = predict(model, x_test) if predict else model.predict(x_test)
         if not predict:
             refuse_labels_as_scores(measure, model, y_pred, y)
+        elif not results:  # it costs a second prediction, and the other folds use the same `predict`
+            y_pred = with_their_class(y_pred, model, x_test, y[test], y[train])
+            refuse_scores_against_pos_label(measure, y[test], y_pred)
         results.append(measure(y[test], y_pred))
     return np.array(results, dtype=np.float64)
 

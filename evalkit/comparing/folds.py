@@ -29,8 +29,22 @@ if TYPE_CHECKING:
 REPEATED = 1.5  # times that an example is tested, on average
 
 
+class FoldDifference(Difference):
+    """(difference, low, high): the first model's mean minus the second's."""
+
+    _title: str
+    _has_interval: bool
+
+    def to_frame(self) -> "DataFrame":
+        """A pandas table of one row: difference, low and high. An undefined interval is NaN."""
+        return frame({self._title: self._row()}, Difference._fields)
+
+    def _row(self) -> list[float]:
+        return list(self) if self._has_interval else [self.difference, math.nan, math.nan]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class FoldComparison(ByPair[Difference]):
+class FoldComparison(ByPair[FoldDifference]):
     """`comparison["a", "b"]` is (difference, low, high). Printed, it explains itself."""
 
     _names: list[Any]
@@ -39,11 +53,22 @@ class FoldComparison(ByPair[Difference]):
     _words: Words
 
     def to_frame(self) -> "DataFrame":
-        """A pandas table with a row per model: the mean and the standard deviation over the folds."""
-        rows = {name: [values.mean(), values.std(ddof=1)] for name, values in self._results.items()}
-        return frame(rows, ["mean", "std"])
+        """A pandas table with a row per model: mean and std over the folds, and the model minus the first.
 
-    def _entry(self, first: Any, second: Any) -> Difference:
+        That difference and its interval are minus_first, minus_first_low and minus_first_high.
+        """
+        first, rows = self._names[0], {}
+        for name, values in self._results.items():
+            difference = [math.nan] * 3 if name == first else self[name, first]._row()
+            rows[name] = [values.mean(), values.std(ddof=1), *difference]
+        return frame(rows, ["mean", "std", "minus_first", "minus_first_low", "minus_first_high"])
+
+    def _entry(self, first: Any, second: Any) -> FoldDifference:
+        found = FoldDifference(*self._difference(first, second))
+        found._title, found._has_interval = f"{first} minus {second}", not self._has_no_spread(first, second)
+        return found
+
+    def _difference(self, first: Any, second: Any) -> Difference:
         gaps = self._results[first] - self._results[second]
         mean, k = float(gaps.mean()), len(gaps)
         if self._has_no_spread(first, second):  # which says nothing of the spread on other data
@@ -73,10 +98,10 @@ class FoldComparison(ByPair[Difference]):
             ],
         )
         rows = []
-        for pair, found in self.items():
+        for found in self.values():
             value, interval = written_difference(found, 1, 4, say)
-            interval = say.undefined if self._has_no_spread(*pair) else interval
-            rows.append([" minus ".join(map(say.plain, pair)), value, interval])
+            interval = interval if found._has_interval else say.undefined
+            rows.append([say.plain(found._title), value, interval])
         head = [say("Paar", "Pair"), say("Differenz", "Difference"), say.interval]
         yield Table(say("Differenzen", "Differences"), head, rows)
         yield from (Paragraph(self._claim(*pair)) for pair in self)
@@ -102,7 +127,7 @@ class FoldComparison(ByPair[Difference]):
         """Says "higher", not "better", since the results may be losses."""
         say, found = self._words, self[first, second]
         a, b = map(say.quoted, (first, second) if found.difference >= 0 else (second, first))
-        if self._has_no_spread(first, second):
+        if not found._has_interval:
             return say(
                 f"{a} und {b} haben in jedem Fold dieselbe Differenz; wie sicher sie ist, lässt sich daraus "
                 "nicht schätzen.",

@@ -13,8 +13,8 @@ from evalkit.comparing.differences import Model, differences, widest
 from evalkit.comparing.models import read_models
 from evalkit.comparing.pairs import ByPair, Difference, Pair, many_intervals, written_difference
 from evalkit.reporting.blocks import Block, Paragraph, Shown, Table
-from evalkit.reporting.cautions import absent_classes, few_clusters, odd_scores
-from evalkit.reporting.estimate import UNDEFINED, or_nan
+from evalkit.reporting.cautions import on_the_data, on_the_model
+from evalkit.reporting.estimate import UNDEFINED, is_defined, or_nan
 from evalkit.reporting.findings import Findings, examine
 from evalkit.reporting.frames import frame
 from evalkit.reporting.outline import flagged, introduction, methods, scope, stacked_caption, stacked_cells
@@ -23,6 +23,8 @@ from evalkit.reporting.wording import IN_PERCENT, NO_VALUE, TITLES, Words
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+GUESSING = {"mcc": 0.0, "roc_auc": 0.5}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Differences(Shown, Mapping[str, Difference]):
@@ -30,6 +32,7 @@ class Differences(Shown, Mapping[str, Difference]):
 
     _pair: Pair
     _found: dict[str, Difference]
+    _upside_down: list[Any]  # those of the two models whose classes seem to be swapped
     _words: Words
 
     def __getitem__(self, name: str) -> Difference:
@@ -66,6 +69,14 @@ class Differences(Shown, Mapping[str, Difference]):
 
     def _claim(self) -> str:
         say = self._words
+        if self._upside_down:
+            models = say.listed(self._upside_down)
+            return say(
+                f"Ein Vorsprung lässt sich hier nicht ablesen: Die Ergebnisse von {models} sind schlechter "
+                "als Raten. Prüfen Sie, ob Scores und Vorhersagen zur richtigen Klasse gehören.",
+                f"No lead can be read from this: the results of {models} are worse than guessing. "
+                "Check whether the scores and predictions belong to the right class.",
+            )
         first, second = map(say.quoted, self._pair)
         leads = {
             first: [say.title(name) for name, found in self.items() if found.low > 0],
@@ -108,14 +119,27 @@ class Comparison(ByPair[Differences]):
         return frame(rows, [name + end for name in self._metrics for end in ("", "_low", "_high")])
 
     @property
+    def warnings(self) -> list[str]:
+        """The warnings of the models' reports, each once, with the models that it is about."""
+        say = self._words
+        concerned: dict[str, list[str]] = {}
+        for model, findings in self._findings.items():
+            for caution in on_the_model(findings, say):
+                concerned.setdefault(caution, []).append(say.quoted(model))
+        shared = on_the_data(self._findings[self._names[0]], say)
+        return [*shared, *(f"{say.joined(models)}: {caution}" for caution, models in concerned.items())]
+
+    @property
     def _metrics(self) -> list[str]:
         return [name for name in TITLES if any(name in f.metrics for f in self._findings.values())]
 
     def _entry(self, first: Any, second: Any) -> Differences:
         if (first, second) in self._differences:
-            return Differences((first, second), self._differences[first, second], self._words)
-        turned = {name: found.reversed() for name, found in self._differences[second, first].items()}
-        return Differences((first, second), turned, self._words)
+            found = self._differences[first, second]
+        else:
+            found = {name: other.reversed() for name, other in self._differences[second, first].items()}
+        upside_down = _upside_down({model: self._findings[model] for model in (first, second)})
+        return Differences((first, second), found, upside_down, self._words)
 
     def _blocks(self) -> Iterator[Block]:
         say = self._words
@@ -124,11 +148,7 @@ class Comparison(ByPair[Differences]):
             f"Vergleich von {len(self._names)} Modellen über", f"{len(self._names)} models compared on"
         )
         yield Paragraph(" ".join(introduction(opening, fullest, say)))
-        for model, findings in self._findings.items():
-            yield from flagged((f"{say.quoted(model)}: {text}" for text in odd_scores(findings, say)), say)
-        yield from flagged(few_clusters(fullest, say), say)
-        if fullest.positive is None:
-            yield from flagged(absent_classes(fullest, say), say)
+        yield from flagged(self.warnings, say)
         metrics = [findings.metrics for findings in self._findings.values()]
         yield Table(
             stacked_caption(say("Modell", "Model"), say),
@@ -153,6 +173,7 @@ def compare(
     """The report's metrics for several models, and each pair's differences with their 95 % intervals.
 
     `predictions` and `scores` are {name: column}, all for the same examples. The rest is as in `report`.
+    Scores alone are cut at 0.5. For another threshold, pass both.
     """
     words = Words(language)
     samples = read_models(y_true, predictions, scores, positive, clusters)
@@ -160,6 +181,20 @@ def compare(
     models = {name: Model(sample, findings[name].metrics) for name, sample in samples.items()}
     found = {(a, b): differences(models[a], models[b]) for a, b in combinations(models, 2)}
     return Comparison(list(models), findings, found, words)
+
+
+def _upside_down(pair: dict[Any, Findings]) -> list[Any]:
+    """The models that are evidently worse than guessing, or both if both seem so.
+
+    Swapped classes turn the better model into the worse, and a small sample can prove the difference before
+    it proves the swap.
+    """
+    evident = set()
+    for name, chance in GUESSING.items():
+        estimates = {model: f.metrics[name] for model, f in pair.items() if name in f.metrics}
+        below = [model for model, found in estimates.items() if is_defined(found) and found.value < chance]
+        evident |= {model for model in below if len(below) == len(pair) or estimates[model].high < chance}
+    return [model for model in pair if model in evident]
 
 
 def _methods(f: Findings, say: Words) -> str:

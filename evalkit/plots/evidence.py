@@ -1,15 +1,16 @@
 """Pictures of how far a score or a measured share can be trusted."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from evalkit._checks import Label, as_probabilities, as_whole
+from evalkit._checks import Label, as_numbers, as_probabilities, as_whole
 from evalkit._classes import positives_and_scores
 from evalkit._language import Language
 from evalkit.plots.style import GREY, INK, LINES, canvas, styled
+from evalkit.reporting.estimate import Estimate, is_defined
 from evalkit.uncertainty import wilson_interval
 
 MAX_LABELLED_BINS = 10  # more counts would run into each other
@@ -63,26 +64,43 @@ def reliability(
 
 @styled
 def intervals(
-    shares: Mapping[str, tuple[int, int]],
+    shares: Mapping[str, Sequence[float]],
     *,
     xlabel: str | None = None,
     ax: Axes | None = None,
     language: str = "de",
 ) -> None:
-    """One row per name: the share successes / n with its 95 % Wilson interval, in percent."""
+    """One row per name: a share with its 95 % interval, in percent.
+
+    A share is (successes, n), which gets Wilson's interval, or (value, low, high), as a report gives it.
+    """
     if not shares:
         raise ValueError('shares ist leer. Übergeben Sie Erfolge und Versuche, etwa {"Recall": (28, 32)}.')
-    bounds = [wilson_interval(successes, n) for successes, n in shares.values()]
+    estimates = {name: _estimate(name, share) for name, share in shares.items()}
 
     say = Language(language)
     ax = canvas(ax, say, height=1 + len(shares))[0]
-    for row, (name, (successes, n)) in enumerate(shares.items()):
-        ax.plot(
-            100 * np.array(bounds[row]), [row, row], "|-", color=LINES[0], markersize=14, markeredgewidth=2
-        )
-        ax.plot(100 * successes / n, row, "o", color=INK)
-        caption = f"{name}: {say.percent(successes / n)}"
+    for row, (name, estimate) in enumerate(estimates.items()):
+        caption = f"{name}: {say('nicht definiert', 'undefined')}"
+        if is_defined(estimate):
+            value, low, high = 100 * np.array(estimate)
+            ax.plot([low, high], [row, row], "|-", color=LINES[0], markersize=14, markeredgewidth=2)
+            ax.plot(value, row, "o", color=INK)
+            caption = f"{name}: {say.percent(estimate.value)}"
         ax.text(0.01, row - 0.25, caption, transform=ax.get_yaxis_transform(), parse_math=False)
     xlabel = say("Anteil", "Share") if xlabel is None else xlabel
     xlabel += say(" in % (mit 95-%-Intervall)", " in % (with 95% interval)")
     ax.set(xlabel=xlabel, yticks=[], ylim=(len(shares) - 0.6, -0.6))
+
+
+def _estimate(name: str, share: Sequence[float]) -> Estimate:
+    numbers = as_numbers(share, repr(name)).tolist() if np.ndim(share) == 1 else []
+    if len(numbers) == 2:
+        low, high = wilson_interval(*numbers)
+        return Estimate(numbers[0] / numbers[1], low, high)
+    if len(numbers) == 3 and -1 <= numbers[1] <= numbers[0] <= numbers[2] <= 1:
+        return Estimate(*numbers)
+    raise ValueError(
+        f"{name!r} ist kein Anteil mit Intervall. Übergeben Sie Erfolge und Versuche, etwa (28, 32), "
+        'oder (value, low, high), etwa report["recall"].'
+    )

@@ -49,6 +49,7 @@ class Report(Shown, Mapping[str, Estimate]):
 
     @property
     def groups(self) -> dict[Any, "Report"]:
+        """The report on each group's examples, by the names in `groups`."""
         return {group: Report(findings, self._words) for group, findings in self._findings.groups.items()}
 
     @property
@@ -69,7 +70,9 @@ class Report(Shown, Mapping[str, Estimate]):
 
     def to_frame(self) -> "DataFrame":
         """A pandas table with a row per metric: value, low, high and baseline. What is undefined is NaN."""
-        rows = {name: [*or_nan(estimate), self.baseline[name]] for name, estimate in self.items()}
+        rows = {
+            name: [*or_nan(estimate), self._findings.baseline_or_nan(name)] for name, estimate in self.items()
+        }
         return frame(rows, ["value", "low", "high", "baseline"])
 
     def _blocks(self) -> Iterator[Block]:

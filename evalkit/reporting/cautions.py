@@ -22,20 +22,23 @@ WHY_UNDEFINED = {
 
 
 def cautions(findings: Findings, say: Words) -> list[str]:
-    few = _small_classes if findings.positive is None else _few_examples
-    rules = (
-        odd_scores,
-        few,
-        few_clusters,
-        _undefined_metrics,
-        _not_above_the_baseline,
-        _poor_ranking,
-        _weak_groups,
-    )
-    return [caution for rule in rules for caution in rule(findings, say)]
+    return [*on_the_data(findings, say), *on_the_model(findings, say), *_weak_groups(findings, say)]
 
 
-def odd_scores(f: Findings, say: Words) -> Iterator[str]:
+def on_the_data(findings: Findings, say: Words) -> Iterator[str]:
+    """The cautions that hold for every model on these examples."""
+    yield from (_small_classes if findings.positive is None else _few_examples)(findings, say)
+    yield from _few_clusters(findings, say)
+
+
+def on_the_model(findings: Findings, say: Words) -> Iterator[str]:
+    """The cautions that depend on what the model says."""
+    few = _ignored_classes if findings.positive is None else _few_alarms
+    for rule in (_odd_scores, few, _undefined_metrics, _not_above_the_baseline, _poor_ranking):
+        yield from rule(findings, say)
+
+
+def _odd_scores(f: Findings, say: Words) -> Iterator[str]:
     if f.has_hard_scores:
         yield say(
             "Die Scores sind alle 0 oder 1, also wohl Vorhersagen. AUC und Average Precision brauchen "
@@ -53,7 +56,7 @@ def odd_scores(f: Findings, say: Words) -> Iterator[str]:
         )
 
 
-def few_clusters(f: Findings, say: Words) -> Iterator[str]:
+def _few_clusters(f: Findings, say: Words) -> Iterator[str]:
     if f.clusters is not None and f.clusters < FEW:
         yield say(
             f"Zu wenige Cluster (nur {f.clusters}): Die Intervalle sind nur grobe Näherungen.",
@@ -64,7 +67,6 @@ def few_clusters(f: Findings, say: Words) -> Iterator[str]:
 def _few_examples(f: Findings, say: Words) -> Iterator[str]:
     assert f.positive is not None
     positives, negatives = f.sizes[f.positive], f.sizes[1 - f.positive]
-    flagged = f.matrix[:, f.positive].sum()
     if 0 < positives < FEW:
         yield say(
             f"Zu wenige positive Beispiele (nur {positives}): Der Recall und alles, was von ihm abhängt, "
@@ -77,6 +79,10 @@ def _few_examples(f: Findings, say: Words) -> Iterator[str]:
             f"Zu wenige negative Beispiele (nur {negatives}): Die Spezifität ist nur grob bekannt.",
             f"Too few negative examples (only {negatives}): the specificity is only roughly known.",
         )
+
+
+def _few_alarms(f: Findings, say: Words) -> Iterator[str]:
+    flagged = f.matrix[:, f.positive].sum()
     if 0 < flagged < FEW:
         yield say(
             f"Zu wenige positive Vorhersagen (nur {flagged}): Die Precision ist nur grob bekannt.",
@@ -85,31 +91,29 @@ def _few_examples(f: Findings, say: Words) -> Iterator[str]:
 
 
 def _small_classes(f: Findings, say: Words) -> Iterator[str]:
-    totals = list(zip(f.labels, f.sizes, f.matrix.sum(axis=0), strict=True))
-    if small := [label for label, size, _ in totals if 0 < size < FEW]:
+    if small := [label for label, size in zip(f.labels, f.sizes, strict=True) if 0 < size < FEW]:
         yield say(
             f"Zu wenige Beispiele (unter {FEW}) in {_classes(small, say)}: Die Werte dort sind nur "
             "grob bekannt, zählen im Makro-Mittel aber voll mit.",
             f"Too few examples (under {FEW}) in {_classes(small, say)}: the values there are only roughly "
             "known, but count fully in the macro mean.",
         )
-    yield from absent_classes(f, say)
-    if ignored := [label for label, _, predicted in totals if predicted == 0]:
+    if absent := [label for label, size in zip(f.labels, f.sizes, strict=True) if size == 0]:
         yield say(
-            f"Keine Vorhersage liegt in {_classes(ignored, say)}. Die Precision ist dort nicht "
-            "definiert und zählt im Makro-Mittel als 0.",
-            f"No prediction lies in {_classes(ignored, say)}. The precision is undefined there and counts "
-            "as 0 in the macro mean.",
+            f"Aus {_classes(absent, say)} stammt kein Beispiel, obwohl Vorhersagen so lauten. Der Recall ist "
+            "dort nicht definiert und zählt im Makro-Mittel als 0. Sind die Labels gleich geschrieben?",
+            f"There are predictions in {_classes(absent, say)}, but no example. The recall is undefined "
+            "there and counts as 0 in the macro mean. Are the labels spelt alike?",
         )
 
 
-def absent_classes(f: Findings, say: Words) -> Iterator[str]:
-    if absent := [label for label, size in zip(f.labels, f.sizes, strict=True) if size == 0]:
+def _ignored_classes(f: Findings, say: Words) -> Iterator[str]:
+    if ignored := [label for label, count in zip(f.labels, f.matrix.sum(axis=0), strict=True) if count == 0]:
         yield say(
-            f"In {_classes(absent, say)} gibt es Vorhersagen, aber kein Beispiel. Der Recall ist dort "
-            "nicht definiert und zählt im Makro-Mittel als 0. Sind die Labels gleich geschrieben?",
-            f"There are predictions in {_classes(absent, say)}, but no example. The recall is undefined "
-            "there and counts as 0 in the macro mean. Are the labels spelt alike?",
+            f"Das Modell ordnet {_classes(ignored, say)} kein Beispiel zu. Die Precision ist dort nicht "
+            "definiert und zählt im Makro-Mittel als 0.",
+            f"The model assigns no example to {_classes(ignored, say)}. The precision is undefined there and "
+            "counts as 0 in the macro mean.",
         )
 
 
@@ -160,10 +164,14 @@ def _poor_ranking(f: Findings, say: Words) -> Iterator[str]:
     if (auc := f.metrics.get("roc_auc")) is None or not is_defined(auc):
         return
     if auc.high < 0.5:
-        yield say(
+        caution = say(
             "Die AUC liegt unter 0,5. Prüfen Sie, ob die Scores zur richtigen Klasse gehören.",
             "The AUC is below 0.5. Check whether the scores belong to the right class.",
         )
+        if f.positive is not None:
+            label, column = say.quoted(f.labels[f.positive]), f"predict_proba(x)[:, {f.positive}]"
+            caution += say(f" Zu {label} gehört {column}.", f" Those of {label} are {column}.")
+        yield caution
     elif auc.low <= 0.5:
         yield say(
             "Die Scores ordnen womöglich nicht besser als der Zufall: Das Intervall der AUC enthält 0,5.",

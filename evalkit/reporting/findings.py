@@ -1,6 +1,7 @@
 """All the numbers of a report."""
 
 from dataclasses import dataclass
+from math import nan
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from evalkit._checks import Array
 from evalkit._tally import count_pairs
 from evalkit.reporting.clusters import balanced_weights, design_effect
 from evalkit.reporting.draws import Outcomes, drawn_estimates, overall, per_class
-from evalkit.reporting.estimate import UNDEFINED, UNDEFINED_MCC, Estimate
+from evalkit.reporting.estimate import UNDEFINED, UNDEFINED_MCC, Estimate, is_defined
 from evalkit.reporting.influence import row_weights, slopes
 from evalkit.reporting.ranks import RANKED, Rankings, class_rankings, ranked_estimate, with_class
 from evalkit.reporting.sample import Sample
@@ -35,6 +36,16 @@ class Findings:
     def sizes(self) -> Array:
         """How many examples each class has."""
         return np.asarray(self.matrix.sum(axis=1))
+
+    def baseline_or_nan(self, name: str) -> float:
+        """The baseline's value for a table, in which the 0 of 0/0 would pass for a measured value."""
+        if name == "precision":
+            is_undefined = self.baseline[name] == 0  # it flags nothing
+        elif name == "f1":
+            is_undefined = not is_defined(self.metrics["recall"])
+        else:  # without one of the classes, these are undefined for any model
+            is_undefined = name in ("recall", "specificity", *RANKED) and not is_defined(self.metrics[name])
+        return nan if is_undefined else self.baseline[name]
 
 
 def examine(sample: Sample, groups: dict[Any, Findings]) -> Findings:

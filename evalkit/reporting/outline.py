@@ -50,15 +50,20 @@ def introduction(opening: str, f: Findings, say: Words) -> Iterator[str]:
             )
         return
     count, share = say.number(f.sizes[f.positive]), say.percent(f.sizes[f.positive] / n)
-    yield say(
-        f"{opening}, davon {count} positiv ({share}).", f"{opening}, {count} of them positive ({share})."
-    )
+    if f.clusters is None:
+        yield say(
+            f"{opening}, davon {count} positiv ({share}).", f"{opening}, {count} of them positive ({share})."
+        )
+    else:  # "of them" could mean the clusters
+        yield f"{opening}. {say('Positive Beispiele', 'Positive examples')}: {count} ({share})."
     yield f"{say('Die positive Klasse ist', 'The positive class is')} {say.quoted(f.labels[f.positive])}."
     if f.score_range:
         threshold = say.number(THRESHOLD, 1)
         yield say(
-            f"Als positiv vorhergesagt gilt ein Score ab {threshold}.",
-            f"A score of {threshold} or more counts as a positive prediction.",
+            f"Als positiv vorhergesagt gilt ein Score ab {threshold}. Für eine andere Schwelle übergeben Sie "
+            "neben den Scores die Vorhersagen.",
+            f"A score of {threshold} or more counts as a positive prediction. For another threshold, pass "
+            "the predictions beside the scores.",
         )
 
 
@@ -105,8 +110,10 @@ def methods(f: Findings, say: Words) -> str:
     if f.clusters is not None:
         parts.append(
             say(
-                "Cluster über den effektiven Stichprobenumfang (Kish 1965; Korn und Graubard 1998)",
-                "clusters by the effective sample size (Kish 1965; Korn and Graubard 1998)",
+                "Cluster über den effektiven Stichprobenumfang (Kish 1965; Korn und Graubard 1998), den "
+                "evalkit vorsichtiger ansetzt, wenn nur wenige Cluster Fehler enthalten",
+                "clusters by the effective sample size (Kish 1965; Korn and Graubard 1998), which "
+                "evalkit sets more cautiously if only a few clusters hold errors",
             )
         )
     return "; ".join(parts)
@@ -130,9 +137,8 @@ def _metrics(f: Findings, say: Words) -> Table:
     rows = []
     for name, estimate in f.metrics.items():
         extra = say.extra_digits(name, estimate)
-        text, baseline = say.written(name, estimate, extra), say.figure(name, f.baseline[name], extra)
-        if name == "precision" and f.baseline[name] == 0:  # it flags nothing
-            baseline = NO_VALUE
+        text, trivial = say.written(name, estimate, extra), f.baseline_or_nan(name)
+        baseline = NO_VALUE if np.isnan(trivial) else say.figure(name, trivial, extra)
         rows.append([say.title(name), text.value, text.interval, baseline])
     head = [say("Kennzahl", "Metric"), say("Wert", "Value"), say.interval, "Baseline"]
     return Table(say("Kennzahlen", "Metrics"), head, rows)

@@ -16,7 +16,13 @@ from evalkit._checks import (
     require_same_length,
     require_same_order,
 )
-from evalkit._classes import column_per_class, is_positive, numbered, require_scores_of_the_positive
+from evalkit._classes import (
+    code_for_class,
+    column_per_class,
+    is_positive,
+    numbered,
+    require_scores_of_the_positive,
+)
 from evalkit._pairing import paired_labels
 
 THRESHOLD = 0.5
@@ -81,10 +87,11 @@ def read_sample(
 
     if len(classes) > 2:
         if positive is not None:
+            sought = code_for_class(classes, positive)
             raise ValueError(
                 f"positive gilt nur für zwei Klassen, es gibt aber {len(classes)} ({listing(classes)}). "
-                "Lassen Sie positive weg, oder stellen Sie die Klasse gegen den Rest: "
-                f"np.asarray(y_true) == {positive!r}, np.asarray(y_pred) == {positive!r}."
+                "Lassen Sie positive weg, oder stellen Sie eine Klasse c gegen den Rest: "
+                f"np.asarray(y_true) == {sought}, np.asarray(y_pred) == {sought}."
             )
         if numbers is not None and y_pred is None:
             predicted = numbers.argmax(axis=1)
@@ -92,7 +99,7 @@ def read_sample(
 
     marks = is_positive(classes, positive, of_scores=numbers is not None and numbers.ndim == 1)
     if scores is not None:
-        require_scores_of_the_positive(scores, classes, marks)
+        require_scores_of_the_positive(scores, classes, marks, actual)
     if len(classes) == 1:
         labels = [None, *labels] if marks[0] else [*labels, 1 if positive is None else positive]
         actual, predicted = actual + marks[0], predicted + marks[0]

@@ -1,7 +1,9 @@
 """Chapter 17 is a template: it must work on a reader's own file after one cell is changed."""
 
 import re
+import tomllib
 
+import docx
 import nbformat
 import numpy as np
 import pandas as pd
@@ -83,7 +85,7 @@ def test_the_chapter_runs_on_a_file_from_a_german_excel(tmp_path, monkeypatch):
     outputs = str([cell.get("outputs") for cell in nbformat.read(path, 4).cells])
     assert "Merkmale mit Zahlen: 1" in outputs
     assert all(f">{group}</th>" in outputs for group in ["Gießen", "Köln", "ohne Angabe"])
-    assert f"Von 300 Beispielen blieben nach dem Bereinigen {table['Befund'].count()}." in outputs
+    assert f"300 Beispiele. Davon haben wir {table['Befund'].isna().sum()} ohne Label entfernt." in outputs
 
 
 def prepared(table, folder, **settings):
@@ -113,6 +115,48 @@ def test_a_person_stays_in_one_part_and_is_no_feature(tmp_path):
 def test_equal_answers_are_never_dropped(tmp_path, answers, clusters):
     names = prepared(pd.DataFrame({"x": np.arange(200) % answers, "y": np.arange(200) % 2}), tmp_path)
     assert (len(names["train"]) + len(names["test"]), len(set(names["clusters"]))) == (200, clusters)
+
+
+@pytest.mark.parametrize(("decimal", "recall"), [(",", "0,500 (0,4"), (".", "0.500 (0.4")])
+def test_the_recipes_give_a_word_table_and_a_csv_file_with_even_digits(
+    tmp_path, monkeypatch, decimal, recall
+):
+    monkeypatch.chdir(tmp_path)
+    report = evalkit.report([1] * 200 + [0] * 300, scores=np.repeat([0.9, 0.3, 0.1], [100, 100, 300]))
+    names = {"np": np, "pd": pd, "report": report}
+    exec(cell_with("def with_interval").source.replace('DECIMAL = ","', f"DECIMAL = {decimal!r}"), names)
+    recipes = cell_with("| Ziel | So geht es |").source
+    for recipe in re.findall(r"(?<=```python)[^`]+|(?<=`)\w+\.to_[^`]+", recipes):
+        exec(recipe, names)
+
+    (table,) = docx.Document("tabelle.docx").tables
+    rows = {row.cells[0].text: [cell.text for cell in row.cells[1:]] for row in table.rows}
+    assert rows["Recall"][0].startswith(recall) and rows["Precision"][1] == "–"
+    assert recall in (tmp_path / "tabelle.tex").read_text("utf-8")
+    assert "recall;0,500;" in (tmp_path / "tabelle.csv").read_text("utf-8")
+    assert "recall,0.500," in (tmp_path / "table.csv").read_text("utf-8")
+
+
+def test_chapter_18_makes_a_narrow_table_of_a_comparison():
+    cells = nbformat.read(ROOT / "chapters/18-modelle-vergleichen.ipynb", 4).cells
+    (recipe,) = (cell.source for cell in cells if "def with_interval" in cell.source)
+    y = np.arange(200) % 2
+    comparison = evalkit.compare(y, scores={"A": 0.1 + 0.8 * y, "B": 0.1 + 0.2 * y, "C": 0.4 + 0.2 * y})
+    names = {"np": np, "pd": pd, "comparison": comparison}
+    exec(recipe, names)
+    table = names["thesis_table"]
+    assert (list(table.index), list(table)) == (["A", "B", "C", "A minus B"], ["Recall", "AUC"])
+    assert re.fullmatch(r"0,000 \(0,000–0,0\d\d\)", table.loc["B", "Recall"])
+    assert re.fullmatch(r"0,000 \(-0,0\d\d; 0,0\d\d\)", table.loc["A minus B", "AUC"])
+
+
+def test_the_extra_all_brings_what_the_template_imports():
+    project = tomllib.loads((ROOT / "coursekit/book/students/package.toml").read_text("utf-8"))["project"]
+    brought = {line.partition(">")[0] for line in project["optional-dependencies"]["all"]}
+    sources = "\n".join(cell.source for cell in CELLS if "remove-cell" not in cell.metadata.get("tags", []))
+    imported = set(re.findall(r"^(?:from|import) (\w+)", sources, flags=re.MULTILINE))
+    packages = {"sklearn": "scikit-learn", "docx": "python-docx", "IPython": "ipython"}
+    assert {packages.get(name, name) for name in imported} - brought == {"evalkit", "io", "numpy", "pathlib"}
 
 
 def test_the_template_needs_no_tensorflow():

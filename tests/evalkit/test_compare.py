@@ -82,6 +82,43 @@ def test_where_mcnemar_sees_nothing_the_recall_shows_the_lead():
     assert found["precision"][1:] == (-1, 1) and found.to_frame().loc["precision"].isna().all()
 
 
+@pytest.mark.parametrize("has_predictions", [False, True])
+@pytest.mark.parametrize("flipped", ["a", "ab"])
+def test_no_lead_is_claimed_on_scores_that_are_upside_down(flipped, has_predictions):
+    y, right = np.where(Y, "fünf", "sonst"), {"a": SIMPLE, "b": HIDDEN}
+    predictions = {name: np.where(s >= 0.5, "fünf", "sonst") for name, s in right.items()}
+    scores = {name: 1 - s if name in flipped else s for name, s in right.items()}
+    comparison = evalkit.compare(y, predictions if has_predictions else None, scores=scores, positive="fünf")
+    models = " und ".join(f"„{name}“" for name in flipped)
+    assert f"Achtung: {models}: Die AUC liegt unter 0,5" in text_of(comparison)
+    assert "Zu „fünf“ gehört predict_proba(x)[:, 0]" in text_of(comparison)
+    for shown in (comparison, comparison["b", "a"]):
+        assert "belegen" not in text_of(shown) and "lässt sich hier nicht ablesen" in text_of(shown)
+
+
+def test_nor_on_swapped_predictions_or_between_two_models_below_chance():
+    swapped = evalkit.compare(Y, {"a": SIMPLE >= 0.5, "b": HIDDEN < 0.5})
+    assert "von „b“ sind schlechter als Raten" in text_of(swapped["a", "b"])
+    y, noise = np.arange(60) % 2, np.linspace(0.2, 0.4, 60)
+    weak = evalkit.compare(y, scores={"a": noise - 0.005 * y, "b": noise - 0.02 * y, "c": noise + 0.5 * y})
+    assert (weak.to_frame()["roc_auc_high"] > 0.5).all() and weak["a", "b"]["roc_auc"].low > 0
+    assert "belegen" not in text_of(weak["a", "b"]) and "Vorsprung von „c“" in text_of(weak["a", "c"])
+
+
+@pytest.mark.parametrize("model", ["five", "digits"])
+def test_a_comparison_has_every_warning_of_its_models_reports_once(model):
+    y, a = (values[:100] for values in evalkit.datasets.mnist_scores(model))
+    scores = {"a": a, "b": a[::-1]}
+    found = evalkit.compare(y, scores=scores, clusters=np.arange(100) // 5).warnings
+    due = {
+        warning
+        for s in scores.values()
+        for warning in evalkit.report(y, scores=s, clusters=np.arange(100) // 5).warnings
+    }
+    assert found[0].startswith("Zu wenige")
+    assert sorted(re.sub(r"^„.*?“: ", "", warning) for warning in found) == sorted(due)
+
+
 def test_a_model_without_scores_is_compared_on_the_rest():
     predictions = pd.DataFrame({"a": SIMPLE >= 0.5, "b": HIDDEN >= 0.5, "c": SIMPLE >= 0.2})
     comparison = evalkit.compare(Y, predictions, scores={"a": SIMPLE, "b": HIDDEN})
@@ -128,6 +165,12 @@ def test_thirty_people_with_ten_rows_each_are_covered():
     assert np.mean(covered, axis=0).min() >= 0.93
 
 
+def test_with_clusters_the_output_counts_positive_examples_and_owns_up_to_its_allowance():
+    shown = text_of(evalkit.report([1, 0, 0, 0] * 42, [1, 0] * 84, clusters=np.arange(168) // 4))
+    assert "168 Beispiele aus 42 Clustern. Positive Beispiele: 42 (25,0 %)" in shown
+    assert "Graubard 1998), den evalkit vorsichtiger ansetzt" in shown
+
+
 @pytest.mark.parametrize("df", [1, 1.5, 2, 4, 9, 29.3, 1000, 100_000])
 def test_the_t_quantile_equals_scipys(df):
     assert t_quantile(df) == pytest.approx(stats.t.ppf(0.975, df), rel=1e-6)
@@ -141,7 +184,8 @@ def test_folds_get_the_plain_t_interval_widened_for_their_overlap(repeats):
     margin = (plain.high - plain.low) / 2 * np.sqrt(1 + len(a) / 4)
     comparison = evalkit.compare_folds({"a": a, "b": b}, splitter.split(range(100)))
     assert comparison["a", "b"] == pytest.approx(list(np.mean(a - b) + np.array([0, -margin, margin])))
-    assert comparison.to_frame().loc["b"].tolist() == [b.mean(), b.std(ddof=1)]
+    assert comparison.to_frame().loc["b"].tolist() == [b.mean(), b.std(ddof=1), *comparison["b", "a"]]
+    assert comparison["a", "b"].to_frame().loc["a minus b"].to_dict() == comparison["a", "b"]._asdict()
 
 
 def test_folds_say_who_is_higher_and_claim_nothing_without_spread():
@@ -149,6 +193,7 @@ def test_folds_say_who_is_higher_and_claim_nothing_without_spread():
     comparison = evalkit.compare_folds(results, evalkit.kfold(30, 3))
     assert "dass „b“ im Mittel höhere Werte erreicht als „a“" in text_of(comparison)
     assert comparison["a", "c"] == pytest.approx((-0.1, -1, 1))
+    assert comparison["a", "c"].to_frame().isna().to_numpy().tolist() == [[False, True, True]]
 
 
 def test_a_corrected_share_is_tenenbeins_estimate_with_about_his_variance():
@@ -166,6 +211,17 @@ def test_a_useless_model_leaves_the_checked_samples_own_interval():
         (1 / 3, *stats.binomtest(100, 300).proportion_ci(method="wilson")), abs=1e-4
     )
     assert "geschätzt 33,3 % (95-%-Intervall: 28,2 bis 38,8 %)" in text_of(found)
+
+
+def test_rows_drawn_singly_from_a_few_people_cover_the_share_among_all_their_rows():
+    generator, covered = np.random.default_rng(0), []
+    for _ in range(300):
+        truth, is_wrong = np.repeat(generator.random((2, 100)) < [[0.3], [0.15]], 50, axis=1)
+        checked, unchecked = np.split(generator.permutation(5000), [300])
+        said = truth ^ is_wrong
+        found = evalkit.corrected_share(said[unchecked], truth[checked], said[checked])
+        covered.append(found.low <= truth.mean() <= found.high)
+    assert np.mean(covered) >= 0.93 and "einzeln und zufällig" in text_of(found)
 
 
 def test_rows_of_which_none_was_checked_may_be_anything():
@@ -201,6 +257,22 @@ def test_a_report_goes_into_csv_and_latex():
     assert table.loc["f1"].tolist() == pytest.approx([*report["f1"], report.baseline["f1"]])
     assert r"roc\_auc & 0.975" in report.to_frame().to_latex(float_format="%.3f", escape=True)
     assert evalkit.report([0, 1], [0, 0]).to_frame().loc["precision"].isna()["value"]
+
+
+@pytest.mark.parametrize(
+    ("y", "undefined"),
+    [
+        ([0, 0, 1], ["precision"]),
+        ([0, 1, 1], []),
+        ([0, 0, 0], ["recall", "precision", "f1", "roc_auc", "average_precision"]),
+        ([1, 1, 1], ["specificity", "roc_auc", "average_precision"]),
+    ],
+)
+def test_an_undefined_baseline_is_no_number_in_the_table_or_in_print(y, undefined):
+    report = evalkit.report(y, scores=[0.2, 0.6, 0.7])
+    baseline = report.to_frame()["baseline"]
+    assert list(baseline.index[baseline.isna()]) == undefined
+    assert len(re.findall(r" –$", str(report), flags=re.MULTILINE)) == len(undefined)
 
 
 def test_a_models_name_stays_text():

@@ -182,6 +182,77 @@ def test_cross_validate_gives_no_labels_to_a_metric_of_scores(model, metric, opt
     )
 
 
+@pytest.mark.parametrize(
+    ("model", "predict"),
+    [
+        (LogisticRegression, lambda model, x: model.predict_proba(x)[:, 1]),
+        (LogisticRegression, lambda model, x: 1 - model.predict_proba(x)[:, 0]),
+        (RidgeClassifier, lambda model, x: model.decision_function(x)),
+    ],
+)
+@pytest.mark.parametrize(
+    ("metric", "options"),
+    [
+        (ek.average_precision, {"positive": "ja"}),
+        (lambda y, s: ek.average_precision(y, s, positive="ja"), {}),
+        (lambda y, s: ek.average_precision(y == "ja", s), {}),
+        (lambda y, s: ek.report(y, scores=s, positive="ja")["average_precision"].value, {}),
+        (partial(metrics.average_precision_score, pos_label="ja"), {}),
+    ],
+)
+def test_cross_validate_refuses_the_scores_of_the_negative_class(model, predict, metric, options):
+    run = partial(ek.cross_validate, model, X, ANSWERS, FOLDS, metric, **options)
+    mended = eval(advice("Scores der Klasse 'nein'.*predict=(lambda .*)", run, predict=predict))
+    right = cross_val_score(model(), X, ILL, cv=FOLDS, scoring="average_precision")
+    assert run(predict=mended) == pytest.approx(right)
+
+
+@pytest.mark.parametrize("metric", [lambda y, s: ek.roc_auc(y, 1 - s), lambda y, s: ek.roc_auc(y == 0, s)])
+def test_a_metric_may_turn_the_scores_or_the_labels_round_itself(metric):
+    run = partial(ek.cross_validate, LogisticRegression, X, ILL.astype(int), FOLDS)
+    found = run(metric, predict=lambda model, x: model.predict_proba(x)[:, 0])
+    assert found == pytest.approx(cross_val_score(LogisticRegression(), X, ILL, cv=FOLDS, scoring="roc_auc"))
+
+
+@pytest.mark.parametrize("positive", ["ja", "nein"])
+def test_the_wrong_column_is_also_found_in_a_fold_of_one_example(positive):
+    run = partial(ek.cross_validate, LogisticRegression, X, ANSWERS, ek.leave_one_out(200), ek.brier_score)
+    wrong = int(positive == "ja")
+    advice("(die andere)", run, positive=positive, predict=lambda m, x: m.predict_proba(x)[:, wrong])
+
+
+@pytest.mark.parametrize("function", [ek.recall, ek.report])
+@pytest.mark.parametrize(
+    ("labels", "positive", "offered"),
+    [
+        (["chosen", "rejected"], None, ["'chosen'", "'rejected'"]),
+        (["chosen", "rejected"], "Chosen", ["'chosen'"]),
+        (["chosen", "chosen"], "Chosen ", ["'chosen'"]),
+        (["gesund", "krank"], "ungesund", ["'gesund'", "'krank'"]),
+        (["1", "2"], 1, ["'1'"]),
+        ([1, 2], "1", ["1"]),
+    ],
+)
+def test_advice_on_the_positive_class_guesses_none(function, labels, positive, offered):
+    message = advice("(.+)", function, labels, labels, positive=positive)
+    assert re.findall(r"positive=('\w+'|\d)", message) == offered
+
+
+@pytest.mark.parametrize(("positive", "offered"), [("A b", "'a b'"), ("x", "c")])
+@pytest.mark.parametrize("function", [ek.recall, ek.report])
+def test_advice_on_one_class_against_the_rest_guesses_none(function, positive, offered):
+    labels = ["a b", "c d", "e f"]
+    assert advice(r"y_true\) == ('.*?'|c)", function, labels, labels, positive=positive) == offered
+
+
+@pytest.mark.parametrize(("kind", "named"), [(bool, "Wahrheitswerte"), (int, "0 und 1")])
+def test_a_threshold_beside_text_labels_is_shown_its_translation(kind, named):
+    y_pred = (RISK >= 0.5).astype(kind)
+    pattern = rf"{named}.* für 'ja', übergeben Sie (np\.where\(.*?\))"
+    code = advice(pattern, ek.report, ANSWERS, y_pred, positive="ja")
+    assert ek.report(ANSWERS, eval(code), positive="ja")["recall"] == ek.report(ILL, y_pred)["recall"]
+
+
 def test_a_multi_label_table_is_not_sent_to_argmax():
     y_true, y_pred, j = [[1, 1, 0], [0, 1, 1], [1, 0, 0]], [[1, 0, 0], [0, 1, 0], [1, 0, 0]], 1
     code = advice(r"^(?!.*argmax).*Multi-Label.*: (.*)\.$", ek.accuracy, y_true, y_pred)

@@ -184,9 +184,9 @@ def test_many_classes_show_their_commonest_confusions():
         ([[60, 40], [0, 0]], ["Recall ist nicht definiert", "selben Klasse"]),
         (
             [[50, 1, 0], [1, 50, 0], [2, 2, 0]],
-            ["(unter 30) in der Klasse „2“", "Keine Vorhersage liegt in der"],
+            ["(unter 30) in der Klasse „2“", "ordnet der Klasse „2“ kein Beispiel zu"],
         ),
-        ([[50, 1, 1], [1, 50, 0], [0, 0, 0]], ["In der Klasse „2“ gibt es Vorhersagen, aber kein Beispiel"]),
+        ([[50, 1, 1], [1, 50, 0], [0, 0, 0]], ["Aus der Klasse „2“ stammt kein Beispiel"]),
     ],
 )
 def test_warnings_come_where_they_are_due_and_nowhere_else(matrix, expected):

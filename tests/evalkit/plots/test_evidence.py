@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from sklearn.calibration import calibration_curve
 
-from evalkit import plots
+from evalkit import plots, report
 
 
 @pytest.fixture(autouse=True)
@@ -52,7 +52,17 @@ def test_intervals_draws_newcombes_values():
     assert [text.get_text().split() for text in ax.texts] == [["A:", "30,8", "%"], ["B:", "0,0", "%"]]
 
 
-@pytest.mark.parametrize("shares", [{}, {"A": (32, 28)}])
+def test_intervals_draws_a_reports_estimates_as_they_are():
+    found = report([1] * 20 + [0] * 20, [0] * 40, clusters=np.arange(40) // 4)
+    plots.intervals({"Accuracy": found["accuracy"], "Precision": found["precision"]})
+    ax, (value, low, high) = plt.gca(), found["accuracy"]
+
+    drawn = np.concatenate([line.get_xdata() for line in ax.lines])
+    np.testing.assert_allclose(drawn / 100, [low, high, value])
+    assert ax.texts[1].get_text() == "Precision: nicht definiert"
+
+
+@pytest.mark.parametrize("shares", [{}, {"A": (32, 28)}, {"A": 0.5}, {"A": (0.2, 0.5, 0.7)}])
 def test_intervals_refuses_before_it_opens_a_figure(shares):
     with pytest.raises(ValueError, match="Übergeben Sie"):
         plots.intervals(shares)
