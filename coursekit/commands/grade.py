@@ -7,13 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from coursekit.commands.batch import Batch
+from coursekit.commands.grade_remarks import on_copying, on_download
 from coursekit.commands.wrong_download import (
     accept_as_one_semester,
     require_this_semester,
     require_this_sheet,
 )
 from coursekit.course.folder import Course, Credit
-from coursekit.errors import CourseError, listed
+from coursekit.errors import CourseError
 from coursekit.exports.outputs import Publication, Publisher
 from coursekit.exports.summary import summary
 from coursekit.grader.grader import open_grader
@@ -24,13 +25,13 @@ from coursekit.lms.download import Download, collect
 from coursekit.lms.participants import ParticipantList
 from coursekit.lms.submissions import Participant
 from coursekit.records.confirming import confirming, shown_in, student_named
-from coursekit.records.copying import pairs_in
 from coursekit.records.decisions import Comment, Count, Points, last_words, of_kind
 from coursekit.records.fingerprint import sheet_hash
 from coursekit.records.folder import Results, open_results, task_points
 from coursekit.records.intake import Intake
+from coursekit.records.keeping import fetch_kept_marks
 from coursekit.records.locks import only_grader
-from coursekit.records.readiness import require_all_decisions
+from coursekit.records.readiness import require_all_decisions, require_ready
 from coursekit.records.recovery import lost_arrivals, points_in_grades, require_own_folder
 from coursekit.records.standing import Standing
 from coursekit.records.store import FORMAT, OLDEST_FORMAT, OUTPUTS, STATE_FOLDER, Index, Store
@@ -73,8 +74,7 @@ def grade(course: Course, order: Order) -> None:
     require_answers(course, sheet, credit)
     identify = identifier(course, sheet.name)
     with _delivery(order, sheet, identify) as given:
-        if Store(out).read_index():
-            Results(course, sheet, out, index)  # hands the tutors' kept marks to the sheet, before the grader
+        fetch_kept_marks(course, sheet.name, out)  # before the grader reads them
         jobs = max(1, min(order.jobs, len(given.download.submissions) + len(index.points)))
         with (
             open_grader(course, sheet, jobs, order.confined, [order.source or out, out]) as grader,
@@ -92,11 +92,9 @@ def grade(course: Course, order: Order) -> None:
             confirmed = confirming(named, results.index)
             if confirmed.accepts:
                 results.decide(confirmed.accepts, why="--confirm")
-            remarks = [
-                *confirmed.refused,
-                *(_remarks(results, given.download, present) if order.source else ()),
-            ]
-            remarks += [*given.warnings, *(_copying(results) if batch.graded else ())]
+            remarks = [*confirmed.refused, *given.warnings]
+            remarks += on_download(results, given.download, present) if order.source else ()
+            remarks += on_copying(results) if batch.graded else ()
             remarks += [f"`{task}` {cause}" for task, cause in grader.unproven.items()]
             published = Publisher(results).refresh(remarks)
             graded_now = sum(g.version.record in batch.graded for g in published.grades if g.version)
@@ -106,15 +104,12 @@ def grade(course: Course, order: Order) -> None:
 
 
 def regrade(course: Course, out: Path) -> None:
+    """Grade the files that a marker has added on the marking page."""
     results = open_results(course, out)
     index, sheet = results.index, results.sheet
     with open_grader(course, sheet, 1, index.confined, [out]) as grader, only_grader(out / STATE_FOLDER):
         results.snapshot(reread=True)
-        if results.index.sheet_hash != sheet_hash(course, sheet, results.index.credit, index.confined):
-            raise CourseError(
-                f"the file is saved, but {sheet.name} has changed since {out} was graded; "
-                "run your `course grade` command again"
-            )
+        require_ready(results)
         batch = Batch(results, grader.giving(results.index.credit), identifier(course, sheet.name))
         batch.grade_what_changed()
         Publisher(results).refresh()
@@ -213,40 +208,6 @@ def _names(results: Results, download: Download) -> list[tuple[str, str]]:
         label = renamed.get(own.last.lms_id if own else "", standing.student)
         names += [(label, name) for name in (standing.person.name, *_labels(results, standing))]
     return names
-
-
-def _remarks(results: Results, download: Download, present: set[str]) -> Iterator[str]:
-    standings = results.standings()
-    own = [s for s in standings.values() if not s.removed and s.person.key in results.accounts]
-    if kept := [s.student for s in own if present.isdisjoint(s.person.keys)]:
-        yield f"not in this download, so kept from an earlier run: {listed(kept)}"
-    brought = {key: results.accounts[key].last.digest for key in present}
-    mine = ((s, {brought[key] for key in s.person.keys & present}) for s in own if s.version)
-    if others := [
-        f"{s.student} ({s.version.name} from {s.version.source})"
-        for s, files in mine
-        if s.version and files and s.file not in files
-    ]:
-        yield f"another file counts than the one in this download: {listed(others)}"
-    if behind := sorted(a.last.student for key in present if (a := results.accounts[key]).is_behind):
-        yield f"the same file, but a later time in the LMS; is the download old? {listed(behind)}"
-    if unheeded := results.sheet.nbgrader.unheeded:
-        yield f"these settings of stock nbgrader have no effect here: {listed(unheeded)}"
-    if download.ignored:
-        yield f"these files belong to no student and were left out: {listed(download.ignored)}"
-    if groups := [" + ".join(standings[key].person.name for key in group) for group in results.proposals()]:
-        yield f"notebooks name partners, who get nothing until you agree in `course review`: {listed(groups)}"
-    in_teams = {key for key in present if download.system == "ilias" and results.accounts[key].last.group}
-    if lone := [s.student for s in own if in_teams & s.person.keys and not s.partners]:
-        yield (
-            "ILIAS names only who uploaded, so name any partners in `course review` or in the roster's "
-            f"column Team: {listed(lone)}"
-        )
-
-
-def _copying(results: Results) -> Iterator[str]:
-    if count := len(pairs_in(results)):
-        yield f"signs of copying in {count} pair{'s' * (count > 1)}; `course review` shows them side by side"
 
 
 def _keep_apart(order: Order) -> None:

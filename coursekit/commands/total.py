@@ -9,7 +9,7 @@ from coursekit.course.folder import Course
 from coursekit.errors import CourseError, listed
 from coursekit.exports.outputs import Publisher
 from coursekit.files import write_atomically
-from coursekit.lms.points import PointsTable, read_points
+from coursekit.lms.points import read_points
 from coursekit.lms.worksheet import has_work
 from coursekit.lms.worksheet_table import read_table
 from coursekit.records.admission import AdmissionList, Rule, admission_list, csv_file, workbook_file
@@ -51,14 +51,14 @@ def total(course: Course, order: Order) -> None:
     rule = order.rule or _default_rule(folders)
     admission = admission_list(folders, rule, tables)
     if not order.same_semester:
-        _require_known_people(admission, tables)
+        _require_known_people(admission)
     if order.excuse or order.admit:
         _record(order, {folder.sheet.name: folder for folder in counted(folders)}, admission)
         admission = admission_list(folders, rule, tables)
     for folder in folders:
         Publisher(folder).catch_up()
     write_atomically(order.out, FORMATS[order.out.suffix.lower()](admission))
-    for line in _summary(course, folders, admission, order.out, tables):
+    for line in _summary(course, folders, admission, order.out):
         print("".join(c if c.isprintable() else "?" for c in line))  # a name may hold control codes
 
 
@@ -71,14 +71,13 @@ def _default_rule(folders: Sequence[Results]) -> Rule:
     return Rule()
 
 
-def _require_known_people(admission: AdmissionList, tables: Sequence[PointsTable]) -> None:
-    for table in tables:
-        column, people = table.path.stem, len({row.person for row in table.rows})
-        strangers = sum(row.participant.person.mentions[0].sheet == column for row in admission.rows)
-        if people >= FEWEST_PEOPLE and 2 * strangers > people:
+def _require_known_people(admission: AdmissionList) -> None:
+    for column in admission.tables:
+        with_points = len({row.person for row in column.table.rows if row.entry != "absent"})
+        if with_points >= FEWEST_PEOPLE and 2 * len(column.strangers) > with_points:
             raise CourseError(
-                f"most people in {table.path} are not on the sheets, so it seems to be another semester's, "
-                f"or to name them in another way; {OVERRULE}"
+                f"most people in {column.table.path} are not on the sheets, so it seems to be another "
+                f"semester's, or to name them in another way; {OVERRULE}"
             )
 
 
@@ -124,16 +123,12 @@ def _refuse_overruling(
 
 
 def _summary(
-    course: Course,
-    folders: Sequence[Results],
-    admission: AdmissionList,
-    out: Path,
-    tables: Sequence[PointsTable],
+    course: Course, folders: Sequence[Results], admission: AdmissionList, out: Path
 ) -> Iterator[str]:
     rows, most = admission.rows, float(sum(admission.columns.values()))
     yield f"{_people(len(rows))}: {admission.counts}. Written to {out}."
     yield f"Admitted with {admission.rule}; {most:g} points in {', '.join(admission.columns)}."
-    for table in tables:
+    for table in (column.table for column in admission.tables):
         yield f"The column `{table.title}` of {table.path} counts, out of {float(table.maximum):g}."
     still_open = [
         f"{row.name} ({row.id}): {'; '.join(row.notes)}"
@@ -158,6 +153,8 @@ def _remarks(course: Course, folders: Sequence[Results], admission: AdmissionLis
         yield f"practice sheets never count: {', '.join(practice)}"
     if lacking := [sheet for sheet in course.published if sheet not in (*given, *course.practice)]:
         yield f"published, but not in this list: {', '.join(lacking)}"
+    for column in (column for column in admission.tables if column.left_out):
+        yield f"{column.name}: no points and on no sheet, so left out: {listed(column.left_out)}"
     if staff := [person.name for person in admission.staff]:
         yield f"only on Moodle's list of participants, so taken for staff and left out: {listed(staff)}"
     without = [row.id for row in admission.rows if not row.participant.person.matriculation]

@@ -6,9 +6,12 @@ from pathlib import Path
 
 import msgspec
 
+from coursekit.course.folder import Course
 from coursekit.files import write_atomically
-from coursekit.records.decisions import Action, Decision, Keep, last_words, of_kind
-from coursekit.sheets.kept import KeptMark, change_kept_marks
+from coursekit.records.decisions import Action, Decision, Keep, decisions_of, in_force, last_words, of_kind
+from coursekit.records.journal import Journal
+from coursekit.records.store import STATE_FOLDER
+from coursekit.sheets.kept import KeptMark, change_kept_marks, kept_marks_path
 
 CARRIED_OVER_FILE = "kept.json"
 CarriedOver = dict[str, list[KeptMark]]  # by the sheet's file, since a results folder travels between courses
@@ -26,6 +29,15 @@ def carry_over_kept_marks(decisions: Sequence[Decision[Action]], state: Path, ke
     if set(before) != set(now):
         change_kept_marks(kept_marks, [mark for mark in now if mark not in before], set(before) - set(now))
         write_atomically(memory, msgspec.json.encode(carried_over | {target: now}))
+
+
+def fetch_kept_marks(course: Course, sheet: str, out: Path) -> None:
+    """Carry the kept marks of a results folder over, without reading its results."""
+    if (out / STATE_FOLDER).is_dir():
+        journal = Journal(out, sheet)
+        journal.read()
+        decisions = in_force(decision for step in journal.steps.values() for decision in decisions_of(step))
+        carry_over_kept_marks(decisions, journal.state, kept_marks_path(course, sheet))
 
 
 def _agreed_marks(decisions: Sequence[Decision[Action]]) -> list[KeptMark]:

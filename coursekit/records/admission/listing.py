@@ -40,6 +40,7 @@ class AdmissionList:
     rows: tuple[Row, ...]
     unsure: tuple[Unsure, ...]
     staff: tuple[Person, ...]  # who are left out
+    tables: tuple[PointsColumn, ...]
 
     @property
     def counts(self) -> str:
@@ -60,17 +61,15 @@ def admission_list(
     groups = {entry.person.group for listing in worksheets for entry in listing.entries}
     columns: list[Column] = [SheetColumn(folder, groups) for folder in folders]
     participants = list(semester.participants)
-    for table in tables:
-        column = PointsColumn(table, semester.participants)
+    from_elsewhere = tuple(PointsColumn(table, semester.participants) for table in tables)
+    for column in from_elsewhere:
         if any(other.name == column.name for other in columns):
-            raise CourseError(
-                f"the list has a column {column.name} already; rename {table.path}, or leave it out"
-            )
+            raise CourseError(f"the list has a column {column.name} already; rename {column.table.path}")
         columns.append(column)
         participants += column.strangers
     rows = sorted((_row(participant, columns, rule) for participant in participants), key=_by_surname)
     maxima = {column.name: column.max_points for column in columns}
-    return AdmissionList(rule, maxima, tuple(rows), semester.unsure, semester.staff)
+    return AdmissionList(rule, maxima, tuple(rows), semester.unsure, semester.staff, from_elsewhere)
 
 
 def _row(participant: Participant, columns: Sequence[Column], rule: Rule) -> Row:

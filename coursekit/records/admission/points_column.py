@@ -18,12 +18,15 @@ class PointsColumn:
         self._own: dict[str, list[PointsRow]] = defaultdict(list)  # by the person's key
         self._maybe: dict[str, list[PointsRow]] = defaultdict(list)
         self.strangers: list[Participant] = []  # who are in the table, but not clearly on the sheets
+        self.left_out: list[str] = []  # the same, but without points
         rows_of = _attempts(self.name, table.rows)
         owners, candidates = _owners([*rows_of], [participant.person for participant in participants])
         without_row = {participant.person.key for participant in participants} - {*owners.values()}
         for mention, rows in rows_of.items():
             self._own[owners.get(mention, mention.key)] += rows
-            if mention not in owners:
+            if mention not in owners and all(row.entry == "absent" for row in rows):
+                self.left_out.append(mention.label)
+            elif mention not in owners:
                 self.strangers.append(Participant(Person((mention,))))
                 for key in candidates[mention] or (() if mention.names else without_row):
                     self._maybe[key] += rows

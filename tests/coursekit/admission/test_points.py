@@ -122,6 +122,11 @@ def test_a_row_that_fits_nobody_for_sure_is_listed_and_keeps_open_whom_it_may_fi
     assert "test: line 3 fits nobody" in capsys.readouterr().out
 
 
+def test_a_stranger_without_points_is_named_and_gets_no_row(total, capsys):
+    assert total("Name;Punkte/13\nNina Neu;9\nGerda Gast;-\nOtto Ohne;").keys() == PEOPLE.keys()
+    assert "left out: Gerda Gast, Otto Ohne" in capsys.readouterr().out
+
+
 def test_several_attempts_or_an_unmarked_one_are_open_only_where_it_matters(total):
     rows = total("Matrikelnummer;Punkte/13\n01;2\n01;9\n02;7\n02;9\n02;-\n03;Bisher nicht bewertet")
     assert [rows[key].split()[1] for key in PEOPLE] == ["open", "yes", "open", "no"]
