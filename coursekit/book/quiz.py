@@ -12,6 +12,7 @@ from sphinx.util.docutils import SphinxDirective
 
 from coursekit.book.elements import Tag, tag
 from coursekit.errors import CourseError
+from coursekit.validation.documents import naming, parse_yaml
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,8 @@ class Quiz:
 
 
 def parse_quiz(source: str) -> Quiz:
-    try:
-        fields = yaml.load(source, yaml.BaseLoader)  # keeps an option such as `0.70` or `no` as text
-    except yaml.YAMLError as error:
-        raise CourseError(f"a quiz is not valid YAML: {' '.join(str(error).split())}") from error
+    with naming("a quiz"):
+        fields = parse_yaml(source, yaml.BaseLoader)  # keeps an option such as `0.70` or `no` as text
     match fields:
         case {"question": str(question), "options": [_, _, *_] as listed}:
             options = tuple(map(_parse_option, ascii_uppercase, listed))

@@ -1,1 +1,1 @@
-"""The kinds of task, as templates that draw their own numbers. The exam trainer is made of them."""
+"""The kinds of task, and what is made of them: the trainer, the written exam and the Moodle quiz."""

@@ -8,6 +8,7 @@ from urllib.parse import quote
 STYLES = (("#0072B2", "none", -8), ("#6B7280", "6 4", 18))  # colour, dashes, and where the labels stand
 WIDTH, HEIGHT = 380, 250
 LEFT, RIGHT, TOP, BOTTOM = 58, 360, 30, 205
+SOURCE_PREFIX = "data:image/svg+xml,"
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def chart(x: Axis, y: Axis, lines: Sequence[Line], description: str) -> str:
         f"font-size='14' fill='#222'><rect width='{WIDTH}' height='{HEIGHT}' "
         f"fill='white'/>{''.join(parts)}</svg>"
     )
-    source = f"data:image/svg+xml,{quote(svg, safe='=/,:')}"
+    source = SOURCE_PREFIX + quote(svg, safe="=/,:")
     return f'<img src="{source}" alt="{escape(description)}" width="{WIDTH}" height="{HEIGHT}">'
 
 

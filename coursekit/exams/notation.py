@@ -2,6 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from html import escape
+
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from evalkit.german import number
 
@@ -10,6 +14,11 @@ ROUNDED_DIGITS = 3
 PHONE_LINE = 26  # characters of a formula
 UNSEEN = re.compile(r"\\[a-z]+|[{} ]")
 WORD = re.compile(r"(?<![\\\w])[^\W\d_][^\W_]+")
+NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+MARKDOWN = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin)  # its HTML is for MathJax
+MARKDOWN.add_render_rule(
+    "math_inline", lambda _, tokens, at, *__: rf'<span class="math">\({escape(tokens[at].content)}\)</span>'
+)
 
 
 def is_exact(x: float) -> bool:
@@ -23,6 +32,10 @@ def figure(x: float) -> str:
 
 def euros(x: float) -> str:
     return f"{figure(x)}\N{NO-BREAK SPACE}€"
+
+
+def points(number: int) -> str:
+    return "1 Punkt" if number == 1 else f"{number} Punkte"
 
 
 def interim(x: float) -> str:
@@ -73,6 +86,11 @@ def table(head: Iterable[float | str], *rows: Iterable[float | str]) -> str:
     header, *body = ([_term(cell) for cell in row] for row in (head, *rows))
     alignment = [":--", *["--:"] * (len(header) - 1)]
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, alignment, *body))
+
+
+def one_line(text: str) -> str:
+    """Return a user's text without line breaks, and without the characters that XML cannot hold."""
+    return " ".join(NOT_IN_XML.sub(" ", text).split())
 
 
 def paragraphs(*parts: str) -> str:

@@ -2,7 +2,7 @@
 
 from string import ascii_lowercase
 
-from coursekit.exams.notation import paragraphs
+from coursekit.exams.notation import figure, paragraphs
 from coursekit.exams.tasks import Question, Task
 
 
@@ -15,6 +15,20 @@ def lettered(task: Task) -> list[tuple[str, Question]]:
 def worked_solution(task: Task) -> str:
     parts = []
     for heading, question in lettered(task):
-        answer = f"Antwort: {question.options[int(question.value)]}. " if question.options else ""
-        parts.append(f"**{heading}**<br>{answer}{question.working}")
+        verdict = f"Antwort: {answer(question)}. " if question.options else ""
+        parts.append(f"**{heading}**<br>{verdict}{question.working}")
     return paragraphs(task.approach, *parts)
+
+
+def answer(question: Question) -> str:
+    """Return the right answer as plain text."""
+    return question.options[int(question.value)] if question.options else figure(question.value)
+
+
+def reasons_by_result(question: Question, within: float) -> dict[float, str]:
+    """Return the wrong results in rising order, each with all the mistakes that lead `within` it."""
+    reasons: dict[float, list[str]] = {}
+    for why, wrong in sorted(question.mistakes.items(), key=lambda mistake: mistake[1]):
+        alike = (known for known in reasons if abs(known - wrong) < within)
+        reasons.setdefault(next(alike, float(wrong)), []).append(why)
+    return {wrong: " Oder: ".join(whys) for wrong, whys in reasons.items()}

@@ -1,13 +1,16 @@
 """What a task consists of, and how a kind of task yields its variants. All texts are Markdown."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from random import Random
 from typing import Literal
 
 ONE_STEP = 0.001  # three decimals, rounded or cut off
 SEVERAL_STEPS = 0.002  # the same, from intermediate results with three decimals
 DRAWS = 20_000
+PUBLIC_VARIANTS = 50  # of each kind, in the trainer and the mock exams
 
 Mistakes = Mapping[str, float]  # what the reader is told, and the answer that leads there
 
@@ -31,6 +34,7 @@ class Question:
     points: int
     tolerance: float = 0.5
     options: Sequence[str] = ()
+    steps: Sequence[str] = ()  # for a number worth several points: what earns each point but the result's
 
     def __post_init__(self) -> None:
         # Otherwise a mistake would be rewarded with "Richtig".
@@ -42,14 +46,21 @@ def telling(value: float, mistakes: Mistakes, tolerance: float = ONE_STEP) -> Mi
     return {why: wrong for why, wrong in mistakes.items() if abs(wrong - value) >= 2 * tolerance}
 
 
-def count(label: str, value: int, working: str, mistakes: Mistakes, points: int = 1) -> Question:
-    return Question("count", label, value, working, mistakes, points)
+def count(label: str, value: int, working: str, mistakes: Mistakes, steps: Sequence[str] = ()) -> Question:
+    """Return a question for a whole number. Each of `steps` is worth a point, and so is the result."""
+    return Question("count", label, value, working, mistakes, len(steps) + 1, steps=steps)
 
 
 def share(
-    label: str, value: float, working: str, mistakes: Mistakes, points: int = 1, tolerance: float = ONE_STEP
+    label: str,
+    value: float,
+    working: str,
+    mistakes: Mistakes,
+    steps: Sequence[str] = (),
+    tolerance: float = ONE_STEP,
 ) -> Question:
-    return Question("share", label, value, working, mistakes, points, tolerance)
+    """Return a question for a number from 0 to 1, with points as for `count`."""
+    return Question("share", label, value, working, mistakes, len(steps) + 1, tolerance, steps=steps)
 
 
 def choice(label: str, reasons: Mapping[str, str], right: str, points: int = 1) -> Question:
@@ -64,6 +75,10 @@ class Section:
     chapter: str  # how its file's name starts
     slug: str = ""
 
+    @property
+    def number(self) -> int:
+        return int(self.chapter.rstrip("-"))
+
 
 @dataclass(frozen=True)
 class Task:
@@ -71,6 +86,7 @@ class Task:
     questions: Sequence[Question]
     approach: str = ""  # opens the worked solution
     section: Section | None = None  # if more precise than the kind's
+    difficulty: Hashable = None  # what makes one variant harder than another; an exam's groups share it
 
     @property
     def points(self) -> int:
@@ -83,11 +99,20 @@ class Kind:
     draw: Callable[[Random], Task]
     title: str
     section: Section
+    draw_privately: Callable[[Random], Task] | None = None  # if the public variants use up the results
 
     @property
     def name(self) -> str:
         """Seeds the numbers, and is the key under which a browser remembers the kind."""
         return self.draw.__name__
+
+    @cached_property
+    def points(self) -> int:
+        return next(self.variants()).points
+
+    @cached_property
+    def public_variants(self) -> list[Task]:
+        return list(islice(self.variants(), PUBLIC_VARIANTS))
 
     def variants(self) -> Iterator[Task]:
         """Tasks with different texts, the same ones in every build."""

@@ -4,23 +4,13 @@ import base64
 import gzip
 import json
 from collections.abc import Callable
-from html import escape
-from itertools import islice
 from typing import Any
-
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from coursekit.exams.exam import MINUTES, exam_kinds
 from coursekit.exams.kinds import KINDS
+from coursekit.exams.notation import MARKDOWN
 from coursekit.exams.solution import lettered, worked_solution
-from coursekit.exams.tasks import Section, Task
-
-VARIANTS = 50
-MARKDOWN = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin)
-MARKDOWN.add_render_rule(
-    "math_inline", lambda _, tokens, at, *__: rf'<span class="math">\({escape(tokens[at].content)}\)</span>'
-)
+from coursekit.exams.tasks import PUBLIC_VARIANTS, Section, Task
 
 Linker = Callable[[Section], dict[str, str] | None]
 
@@ -33,15 +23,14 @@ def payload(link: Linker) -> dict[str, Any]:
             "title": kind.title,
             "link": link(kind.section),
             "variants": [
-                _task(task) | {"link": link(task.section or kind.section)}
-                for task in islice(kind.variants(), VARIANTS)
+                _task(task) | {"link": link(task.section or kind.section)} for task in kind.public_variants
             ],
         }
         for kind in KINDS
     ]
     minutes = {kind["name"]: kind["variants"][0]["points"] for kind in kinds}
     taught = [kind["name"] for kind in kinds if kind["link"]]
-    exams = [exam_kinds(number, minutes, taught) for number in range(1, VARIANTS + 1)]
+    exams = [exam_kinds(number, minutes, taught) for number in range(1, PUBLIC_VARIANTS + 1)]
     return {"kinds": kinds, "exams": exams, "minutes": MINUTES}
 
 

@@ -26,7 +26,12 @@ KINDS = (
     Kind(scores.cheapest_threshold, "Die billigste Schwelle", Section("10-", "fehler-haben-einen-preis")),
     Kind(scores.brier_score, "Der Brier-Score", Section("11-", "der-brier-score")),
     Kind(uncertainty.wilson_interval, "Das Wilson-Intervall", Section("12-", "das-wilson-intervall")),
-    Kind(uncertainty.mcnemar_test, "Zwei Modelle vergleichen", Section("12-", "der-mcnemar-test")),
+    Kind(
+        uncertainty.mcnemar_test,
+        "Zwei Modelle vergleichen",
+        Section("12-", "der-mcnemar-test"),
+        uncertainty.private_mcnemar_test,
+    ),
     Kind(leaks.find_the_leak, "Das Datenleck finden", Section("13-")),
     Kind(learning.learning_curve, "Eine Lernkurve lesen", Section("14-", "die-lernkurve")),
     Kind(metrics.rare_class, "Kennzahlen für seltene Klassen", Section("15-", "balanced-accuracy")),

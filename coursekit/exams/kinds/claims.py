@@ -54,6 +54,7 @@ def lead_in_folds(random: Random) -> Task:
                 "Das ist die Summe der Differenzen. Teilen Sie noch durch k.": FOLDS * mean,
                 "Für den Mittelwert teilen Sie durch k, nicht durch k − 1.": FOLDS * mean / (FOLDS - 1),
             },
+            steps=["die fünf Differenzen"],
         ),
         share(
             "Halbe Breite h des korrigierten Intervalls",
@@ -67,7 +68,7 @@ def lead_in_folds(random: Random) -> Task:
                 "Das ist der Standardfehler. Es fehlt der Faktor t.": half / T,
                 "Sie haben die Wurzel vergessen.": T * s * (1 / FOLDS + 1 / (FOLDS - 1)),
             },
-            points=2,
+            steps=[f"t, s und k = {FOLDS} richtig eingesetzt"],
             tolerance=SEVERAL_STEPS,
         ),
         choice("Was folgt aus dem 95-%-Intervall?", verdicts, list(verdicts)[not is_shown]),
@@ -127,7 +128,7 @@ def corrected_share(random: Random) -> Task:
                 "Es fehlen die Positiven unter den nicht gemeldeten Texten.": reported * precision,
                 "Die beiden Stapel sind verschieden groß. Gewichten Sie sie.": (precision + missed) / 2,
             },
-            points=2,
+            steps=[f"die Anteile mit {figure(reported)} und {figure(1 - reported)} gewichtet"],
             tolerance=SEVERAL_STEPS,
         ),
     ]
@@ -136,7 +137,7 @@ def corrected_share(random: Random) -> Task:
             f"Ein Sprachmodell ordnet {figure(total)} Texte ein. Die positive Klasse ist „{topic}“. "
             f"Es meldet {percent(reported)} aller Texte als positiv. Sie prüfen {checked} zufällig "
             "gezogene Texte:",
-            matrix_table(matrix, ["anderes", topic]),
+            matrix_table(matrix, ["Sonstiges", topic]),
             "Schätzen Sie den wahren Anteil aus zwei Stapeln: den gemeldeten Texten und den übrigen.",
         ),
         questions,

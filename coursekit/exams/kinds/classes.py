@@ -6,7 +6,7 @@ import numpy as np
 
 import evalkit
 from coursekit.exams.kinds.matrices import outcome_questions
-from coursekit.exams.notation import equation, frac, minus, paragraphs, plus, times
+from coursekit.exams.notation import equation, figure, frac, minus, paragraphs, plus, times
 from coursekit.exams.stories import Integers, labels, matrix_table
 from coursekit.exams.tasks import SEVERAL_STEPS, Task, require, share
 
@@ -57,7 +57,9 @@ def class_means(random: Random) -> Task:
     (name, metric, sums), (other_name, other_metric, _) = random.sample([recall, precision], 2)
     macro, weighted = metric(*y, average="macro"), metric(*y, average="weighted")
     per_class = [frac(right, total) for right, total in zip(matrix.diagonal(), sums, strict=True)]
-    swapped = f"Sie haben Zeilen und Spalten vertauscht. So erhalten Sie das Mittel für {other_name}."
+    swapped = (
+        f"Sie haben Zeilen und Spalten vertauscht. So erhalten Sie das Mittel der Kennzahl {other_name}."
+    )
     by_columns = "Die Gewichte sind die tatsächlichen Klassengrößen, also die Zeilensummen."
     class_values = [metric(y[0] == label, y[1] == label) for label in range(3)]
     questions = [
@@ -74,7 +76,7 @@ def class_means(random: Random) -> Task:
                 swapped: other_metric(*y, average="macro"),
                 "Sie haben addiert, aber nicht durch 3 geteilt.": 3 * macro,
             },
-            points=3,
+            steps=[f"{name} jeder der drei Klassen", "die drei Werte gleich gewichtet"],
             tolerance=SEVERAL_STEPS,
         ),
         share(
@@ -88,7 +90,7 @@ def class_means(random: Random) -> Task:
                 swapped: other_metric(*y, average="weighted"),
                 "Die Gewichte ergeben zusammen schon 1. Teilen Sie nicht noch durch 3.": weighted / 3,
             },
-            points=2,
+            steps=[f"die Zeilensummen als Gewichte ({'; '.join(map(figure, rows / n))})"],
             tolerance=SEVERAL_STEPS,
         ),
     ]
@@ -104,6 +106,7 @@ def class_means(random: Random) -> Task:
             for label, ratio, value in zip(names, per_class, class_values, strict=True)
         )
         + ".",
+        difficulty=name,
     )
 
 

@@ -63,7 +63,7 @@ def fold_sizes(random: Random) -> Task:
                 "Zum Schluss wird nur der Sieger neu trainiert, nicht jede Kombination.": candidates
                 * (k + 1),
             },
-            points=2,
+            steps=[f"{candidates} Kombinationen in je {k} Runden"],
         ),
         count(
             "Wie viele Trainingsläufe bräuchte Leave-one-out für eine einzige Kombination, ohne das "

@@ -8,7 +8,7 @@ from coursekit.exams.stories import STORIES
 from coursekit.exams.tasks import Task, choice, share
 
 # From the largest training set back to the smallest: by how many points each curve lies off its end.
-FLAT = (0, 0, 1, 3, 6, 11)
+FLAT = ((0,), (0,), (1,), (2, 3, 4), (5, 6, 7), (9, 10, 11))  # one of each is drawn
 FALLING = (0, 3, 6, 9, 13, 17)
 STEPS = {
     "Underfitting": "ein Modell mit mehr Kapazität",
@@ -77,7 +77,8 @@ def _curves(random: Random, state: str) -> tuple[int, list[int], list[int]]:
         return goal, sorted(random.choices((1, 2, 3), k=len(FALLING))), [end + up for up in FALLING[::-1]]
     end = random.randint(14, 22) if state == "Underfitting" else random.randint(5, 8)
     goal = random.randint(4, 8) if state == "Underfitting" else end + random.randint(1, 3)
-    return goal, [max(1, end - 1 - up // 2) for up in FLAT[::-1]], [end + up for up in FLAT[::-1]]
+    offsets = [random.choice(possible) for possible in reversed(FLAT)]
+    return goal, [max(1, end - 1 - up // 2) for up in offsets], [end + up for up in offsets]
 
 
 def _chart(sizes: list[int], training: list[int], validation: list[int]) -> str:

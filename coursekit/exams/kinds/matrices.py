@@ -13,7 +13,10 @@ NAMES = {"TP": "richtig positiv", "FN": "falsch negativ", "FP": "falsch positiv"
 
 
 def outcome_questions(
-    c: Counts, workings: Mapping[str, str], own_mistakes: Mapping[str, Mistakes], points: int = 1
+    c: Counts,
+    workings: Mapping[str, str],
+    own_mistakes: Mapping[str, Mistakes],
+    steps: Mapping[str, str] | None = None,
 ) -> list[Question]:
     """A question for each outcome, in the order of `workings`, which is the order of solving."""
     positives = {"Das ist TP + FN, also alles, was tatsächlich positiv ist.": c.tp + c.fn}
@@ -41,7 +44,7 @@ def outcome_questions(
             getattr(c, name.lower()),
             working,
             {**own_mistakes.get(name, {}), **mistakes[name]},
-            points,
+            [steps[name]] if steps else [],
         )
         for name, working in workings.items()
     ]
@@ -91,13 +94,15 @@ def matrix_from_story(random: Random) -> Task:
             },
         ),
     ]
-    facts, workings = random.choice(tellings)
+    telling = random.randrange(len(tellings))
+    facts, workings = tellings[telling]
     return Task(
         f"{story.opening} {facts} Bestimmen Sie die vier Einträge der Konfusionsmatrix.",
         outcome_questions(c, workings | rest, {}),
         paragraphs(
             "So sieht die fertige Matrix aus:", matrix_table(matrix, [story.negative, story.positive])
         ),
+        difficulty=telling,
     )
 
 
@@ -129,11 +134,17 @@ def matrix_from_metrics(random: Random) -> Task:
         },
         "TN": {as_specificity: precision * (n - positives)},
     }
+    steps = {
+        "TP": f"den Recall auf die {positives} Positiven bezogen",
+        "FN": "FN als Rest der Positiven angesetzt",
+        "FP": f"aus der Precision die {c.tp + c.fp} Meldungen bestimmt",
+        "TN": "TN als Rest angesetzt",
+    }
     return Task(
         f"{story.opening} Von {figure(n)} {story.things} sind {positives} tatsächlich {story.positive}. Der "
         f"Bericht nennt einen Recall von {percent(recall)} und eine Precision von {percent(precision)}. "
         "Rekonstruieren Sie die Konfusionsmatrix.",
-        outcome_questions(c, workings, mistakes, points=2),
+        outcome_questions(c, workings, mistakes, steps),
     )
 
 

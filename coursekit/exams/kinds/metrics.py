@@ -87,7 +87,7 @@ def metric_questions(matrix: Integers) -> dict[str, Question]:
                 "Im Zähler fehlt der Faktor 2.": f1 / 2,
                 "Das ist TP / (TP + FP + FN). Im F1-Wert zählt TP oben und unten doppelt.": tp / (n - tn),
             },
-            points=2,
+            steps=["die Formel des F1-Werts"],
             tolerance=SEVERAL_STEPS,
         ),
     ]
@@ -124,6 +124,7 @@ def transposed_matrix(random: Random) -> Task:
             for q in (right["Recall"], right["Precision"], right["Spezifität"])
         ],
         f"Die Matrix ist transponiert: In den Zeilen steht die Vorhersage. {_read_off(matrix)}",
+        difficulty=step,
     )
 
 
@@ -162,6 +163,7 @@ def precision_from_prevalence(random: Random) -> Task:
                 "Das sind die übersehenen Positiven, FN.": positives - tp,
                 "Sie haben 1 − Sensitivität genommen statt 1 − Spezifität.": (1 - recall) * negatives,
             },
+            steps=[f"1 − Spezifität auf die {figure(negatives)} Negativen bezogen"],
         ),
         share(
             "Precision",
@@ -184,7 +186,7 @@ def precision_from_prevalence(random: Random) -> Task:
                     },
                 ),
             },
-            points=2,
+            steps=["TP durch TP + FP geteilt"],
         ),
     ]
     return Task(
@@ -223,7 +225,7 @@ def rare_class(random: Random) -> Task:
                     evalkit.precision(*y, average="macro")
                 ),
             },
-            points=2,
+            steps=[f"Recall {figure(evalkit.recall(*y))} und Spezifität {figure(evalkit.specificity(*y))}"],
             tolerance=SEVERAL_STEPS,
         ),
         share(
@@ -240,7 +242,7 @@ def rare_class(random: Random) -> Task:
                 "Sie haben die FP stärker gewichtet. Bei β = 2 sind es die FN.": evalkit.fbeta(*y, beta=0.5),
                 "Sie haben mit β gewichtet statt mit β².": evalkit.fbeta(*y, beta=2**0.5),
             },
-            points=2,
+            steps=["die Formel, mit dem Gewicht 4 bei FN"],
             tolerance=SEVERAL_STEPS,
         ),
         share(
@@ -258,7 +260,10 @@ def rare_class(random: Random) -> Task:
                     "Das ist Cohens Kappa.": evalkit.cohen_kappa(*y),
                 },
             ),
-            points=3,
+            steps=[
+                f"der Zähler, {figure(tp * tn - fp * fn)}",
+                "der Nenner, mit allen vier Summen unter der Wurzel",
+            ],
         ),
     ]
     return Task(

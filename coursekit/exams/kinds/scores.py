@@ -47,7 +47,10 @@ def roc_and_auc(random: Random) -> Task:
         + ", und teilen Sie durch die Zahl der Paare: "
         + equation(frac(plus([*wins, *[0.5] * ties]), times(*margins.shape)), result=area),
         telling(area, auc_mistakes),
-        points=3,
+        steps=[
+            f"der Ansatz: die {pairs} Paare vergleichen, oder die Fläche unter der Kurve",
+            f"{figure(area * pairs)} richtig geordnete Paare, oder die richtige Kurve",
+        ],
     )
     return Task(
         paragraphs(
@@ -62,6 +65,7 @@ def roc_and_auc(random: Random) -> Task:
             + (" Beim Gleichstand geschieht beides zugleich, die Kurve läuft schräg." if ties else ""),
             _roc_chart(fpr, tpr, positives),
         ),
+        difficulty=ties,
     )
 
 
@@ -160,7 +164,7 @@ def cheapest_threshold(random: Random) -> Task:
             ],
         }
         | dearer,
-        points=3,
+        steps=["FN für jede Schwelle", "die Kosten für jede Schwelle"],
     )
     return Task(
         paragraphs(
@@ -208,7 +212,7 @@ def brier_score(random: Random) -> Task:
                     1 - evalkit.accuracy(y, scores >= 0.5)
                 ),
             },
-            points=3,
+            steps=["die Abstände zwischen Score und Label", f"die Summe ihrer Quadrate, {figure(n * brier)}"],
         ),
         share(
             "Brier-Score einer Baseline, die jedem Beispiel den Anteil der Positiven als Score gibt",
@@ -226,7 +230,7 @@ def brier_score(random: Random) -> Task:
                 not_squared: np.abs(prevalence - y).mean(),
                 not_divided: n * baseline,
             },
-            points=2,
+            steps=[f"{figure(prevalence)} als Score jedes Beispiels"],
         ),
     ]
     return Task(

@@ -12,6 +12,7 @@ from coursekit.exams.tasks import SEVERAL_STEPS, Task, choice, count, require, s
 
 Z = 1.96
 LEVEL = 0.05
+TEST_SIZES = (100, 150, 200, 250)
 
 
 def _centre(x: str, n: str, z_squared: str) -> str:
@@ -49,6 +50,10 @@ def wilson_interval(random: Random) -> Task:
             },
         )
     ]
+    steps = (
+        ["x und n in die Formel für m eingesetzt", f"die Mitte m ≈ {interim(centre)}"],
+        ["x und n in die Formel für h eingesetzt", f"die halbe Breite h ≈ {interim(half)}"],
+    )
     for side, (label, sign) in enumerate([("Untere Grenze", -1), ("Obere Grenze", 1)]):
         operator = "+" if side else "-"
         mistakes = {
@@ -65,7 +70,7 @@ def wilson_interval(random: Random) -> Task:
             rf"m {operator} h \approx {interim(centre)} {operator} {interim(half)} "
             rf"\approx {figure(bounds[side])}"
         )
-        questions.append(share(label, bounds[side], working, mistakes, points=3, tolerance=SEVERAL_STEPS))
+        questions.append(share(label, bounds[side], working, mistakes, steps[side], SEVERAL_STEPS))
     z, z_squared = figure(Z), figure(Z**2)
     return Task(
         paragraphs(
@@ -88,7 +93,17 @@ def wilson_interval(random: Random) -> Task:
 
 
 def mcnemar_test(random: Random) -> Task:
-    n, disputed, fewer = random.choice((100, 150, 200, 250)), random.randint(7, 14), random.randint(1, 2)
+    n, disputed, fewer = random.choice(TEST_SIZES), random.randint(7, 14), random.randint(1, 2)
+    return _mcnemar_task(random, n, disputed, fewer)
+
+
+def private_mcnemar_test(random: Random) -> Task:
+    """Return the task with a longer sum, since the trainer shows every p-value that the short ones give."""
+    fewer = random.randint(3, 4)
+    return _mcnemar_task(random, random.choice(TEST_SIZES), random.randint(2 * fewer + 3, 20), fewer)
+
+
+def _mcnemar_task(random: Random, n: int, disputed: int, fewer: int) -> Task:
     only_a, only_b = random.sample([fewer, disputed - fewer], 2)
     neither = random.randint(5, 20)
     matrix = np.array([[n - disputed - neither, only_a], [only_b, neither]])
@@ -132,7 +147,7 @@ def mcnemar_test(random: Random) -> Task:
                 ),
                 "Das ist der Anteil der strittigen Beispiele, die an den Verlierer gehen.": fewer / disputed,
             },
-            points=3,
+            steps=[f"u = {fewer} erkannt", f"die Summe der Binomialkoeffizienten, {figure(sum(ways))}"],
         ),
         choice(f"Was folgt bei der Signifikanzgrenze {figure(LEVEL)}?", verdicts, list(verdicts)[p >= LEVEL]),
     ]
@@ -144,4 +159,5 @@ def mcnemar_test(random: Random) -> Task:
             r"$p = \dfrac{2}{2^d} \displaystyle\sum_{i=0}^{u} \binom{d}{i}$.",
         ),
         questions,
+        difficulty=fewer,
     )

@@ -1,18 +1,19 @@
-"""Every variant that the site offers, held against a solution from its text."""
+"""Every variant that the site offers, and some private ones, held against a solution from its text."""
 
 import math
 import re
 from functools import cache
-from itertools import islice, pairwise
+from itertools import pairwise
 
 import pytest
 from bs4 import BeautifulSoup
 
-from coursekit.book.trainer.payload import MARKDOWN, VARIANTS
 from coursekit.exams.exam import exam_kinds
 from coursekit.exams.kinds import KINDS
-from coursekit.exams.notation import figure
+from coursekit.exams.notation import MARKDOWN, figure
+from coursekit.exams.private import private_variants
 from coursekit.exams.solution import worked_solution
+from coursekit.exams.tasks import PUBLIC_VARIANTS as VARIANTS
 from coursekit.exams.tasks import Kind, Section, Task, Unsuitable, share
 from tests.book.test_spelling import misspelt, prose
 from tests.book.trainer import solvers
@@ -20,14 +21,18 @@ from tests.book.trainer import solvers
 every_kind = pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
 
 
-@cache
 def variants(kind):
-    return list(islice(kind.variants(), VARIANTS))
+    return kind.public_variants
+
+
+@cache
+def with_private_ones(kind):
+    return [*variants(kind), *private_variants(kind, 10, "test")]
 
 
 @every_kind
 def test_answers_and_mistakes_follow_from_the_text(kind):
-    for task in variants(kind):
+    for task in with_private_ones(kind):
         answers, mistakes = getattr(solvers, kind.name)(task)
         for question, answer in zip(task.questions, answers, strict=True):
             if question.form == "choice":
@@ -59,7 +64,7 @@ def calculate(tex):
 )
 def test_a_worked_solution_adds_up_and_shows_the_answer(kind):
     steps = 0
-    for task in variants(kind):
+    for task in with_private_ones(kind):
         for chain in re.findall(r"\$(.*?)\$", worked_solution(task).replace("$ $", " ")):
             values = [
                 value for side in re.split(r"=|\\approx", chain) if (value := calculate(side)) is not None
@@ -92,7 +97,11 @@ def test_all_tasks_are_spelt_right():
     texts = {kind.title for kind in KINDS}
     for task in (task for kind in KINDS for task in variants(kind)):
         whole = [task.text, worked_solution(task)]
-        whole += [text for question in task.questions for text in (*question.mistakes, *question.options)]
+        whole += [
+            text
+            for question in task.questions
+            for text in (*question.mistakes, *question.options, *question.steps)
+        ]
         texts |= {
             re.sub(r"\d+", "0", re.sub(r'src=".*?"', "", part))
             for text in whole
