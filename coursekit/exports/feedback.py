@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from coursekit.course.folder import Course
+from coursekit.exports.comments import comment_html
 from coursekit.exports.pages import german_number, template
 from coursekit.records.standing import Standing, TaskGrade
 from coursekit.sheets.credit import SENTENCES
@@ -125,7 +126,7 @@ class FeedbackWriter:
 
 
 def one_line(grade: Standing) -> str:
-    """Return the points and the markers' comments, as typed, in one line of plain text."""
+    """Return the points and the markers' comments in one line of plain text."""
     if grade.status == "absent":
         sentences = ["Keine Abgabe."]
     else:
@@ -134,11 +135,11 @@ def one_line(grade: Standing) -> str:
             points += f" (Abzug wegen Verspätung: {german_number(grade.late.deduction)})"
         sentences = [f"{points}. Einzelheiten stehen in der Datei feedback.html."]
     if grade.comment:
-        sentences.append(f"Kommentar: {grade.comment}")
+        sentences.append(f"Kommentar: {comment_html(grade.comment).striptags()}")
     for part in grade.tasks:
         if part.comment:
-            sentences.append(f"Kommentar zu „{part.task.title}“: {part.comment}")
-    return " ".join(word for sentence in sentences for word in sentence.split())
+            sentences.append(f"Kommentar zu „{part.task.title}“: {comment_html(part.comment).striptags()}")
+    return " ".join(sentences)
 
 
 def _rule(grade: Standing, tasks: list[TaskFeedback]) -> str:
