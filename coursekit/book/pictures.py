@@ -1,29 +1,30 @@
 """Sphinx extension: names each plot's files after its chapter and section, and links them below it."""
 
-import base64
 import re
 import shutil
 import unicodedata
 from collections import Counter
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
+from sphinx.util.osutil import relative_uri
 
-from coursekit.book.elements import tag
+from coursekit.book.elements import Tag, tag
 from coursekit.book.figures import MIME_TYPE as FIGURE_DATA
 
-FORMATS = {"image/png": "PNG", "image/svg+xml": "SVG"}
+FORMATS = {"image/png": "PNG", "image/svg+xml": "SVG"}  # a page shows the last that a plot has
 UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_js_file("pictures.js", loading_method="defer")
     app.connect("doctree-read", _name_and_link, priority=400)  # before Sphinx collects the files
-    app.connect("build-finished", _write_as_scripts)
-    return {"env_version": 1}  # an existing build reads its pages again
+    app.connect("doctree-resolved", _link_shown_files)
+    return {"env_version": 2}  # an existing build reads its pages again
 
 
 def file_stem(page: str, heading: str) -> str:
@@ -53,19 +54,21 @@ def _name_and_link(app: Sphinx, doctree: nodes.document) -> None:
         label = "Startbild als {}" if FIGURE_DATA in versions else "{} speichern"  # not what the sliders show
         for name, image in images.items():
             image["uri"] = _copy_as(stem, image["uri"], app)
-            links += addnodes.download_reference(
-                "", label.format(name), reftarget=image["uri"], refdoc=app.env.docname
-            )
+            text = label.format(name)
+            if name == list(images)[-1]:  # the page shows this one, so the site has its file anyway
+                link = tag("a", "reference", nodes.Text(text), download="")
+                link["picture"] = app.env.relfn2path(image["uri"])[0]
+                links += link
+            else:
+                links += addnodes.download_reference("", text, reftarget=image["uri"], refdoc=app.env.docname)
         output.parent.insert(output.parent.index(output) + 1, links)
 
 
-def _write_as_scripts(app: Sphinx, _error: Exception | None) -> None:
-    """A script is all that a page opened from file:// may read; see `saveFromDisk` in pictures.js."""
-    for kind, name in FORMATS.items():
-        for picture in Path(app.outdir).glob(f"_downloads/*/*.{name.lower()}"):
-            address = f"data:{kind};base64,{base64.b64encode(picture.read_bytes()).decode()}"
-            script = f'document.currentScript.dataset.picture = "{address}";\n'
-            picture.with_name(f"{picture.name}.js").write_text(script, encoding="ascii")
+def _link_shown_files(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    """Point each link at its picture in `_images`, where Sphinx has only now given it a name."""
+    for link in doctree.findall(Tag):
+        if "picture" in link:
+            link["html"]["href"] = quote(relative_uri(page, f"_images/{app.env.images[link['picture']][1]}"))
 
 
 def _heading(node: nodes.Element) -> str:

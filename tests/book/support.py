@@ -3,7 +3,11 @@
 import re
 import subprocess
 import sys
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 import nbformat
 import yaml
@@ -20,6 +24,7 @@ PHONE = {"width": 390, "height": 800}
 _toc = yaml.safe_load((ROOT / "_toc.yml").read_bytes())
 PAGES = [_toc["root"], *(entry["file"] for part in _toc["parts"] for entry in part["chapters"])]
 CHAPTERS = [page for page in PAGES if re.search(r"/\d\d-", page)]
+DECKS = [page.replace("chapters/", "folien/") for page in CHAPTERS]
 
 
 def run_python(statements, folder, **options):
@@ -53,6 +58,17 @@ class Visit:
     def _failed(self, request):
         if request.failure != "net::ERR_ABORTED":  # as happens to what still loads when a link is followed
             self.faults.append(f"failed request: {request.url}")
+
+
+@contextmanager
+def serving(folder):
+    """Serves the folder on a free port of this machine, and gives its address."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
 
 
 def code(source, *tags, **metadata):

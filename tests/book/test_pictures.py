@@ -16,7 +16,7 @@ from coursekit.book.drawing import pictures
 from coursekit.book.pictures import file_stem
 from coursekit.book.refresh import refresh_notebook
 from evalkit.plots.style import COLORS
-from tests.book.support import CHAPTERS, PHONE, code, read_html, write_notebook
+from tests.book.support import CHAPTERS, PHONE, code, read_html, serving, write_notebook
 
 
 def bars():
@@ -74,12 +74,22 @@ def test_every_plot_can_be_saved_under_a_name_of_its_own(site, chapter):
     assert [name for name in offered if not re.fullmatch(pattern, name)] == []
 
 
-def test_a_plot_is_saved_from_a_site_on_disk(visit):
+@pytest.mark.parametrize("ending", ["png", "svg"])
+def test_a_plot_is_saved_from_a_server(browser, site, ending):
+    with serving(site) as address, browser.new_context() as context:
+        page = context.new_page()
+        page.goto(f"{address}/chapters/09-roc-und-auc.html")
+        with page.expect_download() as download:
+            page.locator("#die-roc-kurve").get_by_role("link", name=f"{ending} speichern").first.click()
+        assert download.value.suggested_filename == f"09-roc-und-auc_die-roc-kurve.{ending}"
+        assert ending.encode() in download.value.path().read_bytes()[:200].lower()
+
+
+def test_a_plot_opens_under_its_name_from_a_site_on_disk(visit):
     page = visit("chapters/09-roc-und-auc.html")
-    with page.expect_download() as download:
-        page.locator("#die-roc-kurve").get_by_role("link", name="PNG speichern").first.click()
-    assert download.value.suggested_filename == "09-roc-und-auc_die-roc-kurve.png"
-    assert Image.open(download.value.path()).format == "PNG"
+    with page.context.expect_page() as opened:
+        page.locator("#die-roc-kurve").get_by_role("link", name="PNG öffnen").first.click()
+    expect(opened.value).to_have_url(re.compile(r"/09-roc-und-auc_die-roc-kurve\.png$"))
 
 
 def test_a_tap_enlarges_a_plot_and_every_corner_can_be_reached(visit):

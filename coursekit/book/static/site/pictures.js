@@ -17,19 +17,13 @@
     dialog.showModal();
   }
 
-  /** From file://, a browser shows a picture instead of saving it. It does save what a script hands it. */
-  function saveFromDisk(event) {
-    event.preventDefault();
-    const { href, pathname } = event.currentTarget;
-    const download = decodeURIComponent(pathname.split("/").pop());
-    const script = Object.assign(document.createElement("script"), { src: `${href}.js` });
-    script.onload = () =>
-      Object.assign(document.createElement("a"), { href: script.dataset.picture, download }).click();
-    document.head.append(script);
-  }
-
+  // From file://, a browser shows a picture instead of saving it. The reader saves it from there.
   if (location.protocol === "file:") {
-    for (const link of document.querySelectorAll(".picture-tools a")) link.addEventListener("click", saveFromDisk);
+    for (const link of document.querySelectorAll(".picture-tools a")) {
+      link.target = "_blank";
+      link.removeAttribute("download");
+      link.textContent = link.textContent.replace("speichern", "öffnen");
+    }
   }
 
   for (const tools of document.querySelectorAll(".picture-tools")) {
