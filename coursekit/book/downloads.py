@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import nbformat
 from docutils import nodes
 from docutils.statemachine import StringList
 from nbformat import NotebookNode
@@ -26,6 +25,7 @@ from coursekit.book.execution import executed
 from coursekit.book.front_page import titled
 from coursekit.book.plain import headings, markdown_notebook, plain_notebook
 from coursekit.book.reference import reference
+from coursekit.book.stored import read_chapter
 from coursekit.book.trainer.notebook import trainer_stand_ins
 from coursekit.course.folder import SETTINGS_FILE, Course, load_course
 from coursekit.errors import CourseError
@@ -150,7 +150,7 @@ def _browser_addresses(env: BuildEnvironment) -> dict[str, str]:
 
 def _read_sheet(course: Course, name: str) -> Sheet:
     path = course.exercise(name)
-    notebook = nbformat.read(path, as_version=4)
+    notebook = read_chapter(path).notebook
     points = sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in notebook.cells)
     return Sheet(name, next(iter(headings(notebook)), name), path.name, points, name in course.practice)
 

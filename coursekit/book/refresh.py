@@ -24,7 +24,7 @@ def refresh(course: Course) -> None:
     for path in sorted(course.root.glob("chapters/*.ipynb")):
         chapter = read_chapter(path)
         if chapter.lacks_tensorflow and chapter.outputs is Outputs.CURRENT:
-            print(f"{path.relative_to(course.root)} is current, and not run without TensorFlow")
+            print(f"{path.relative_to(course.root)} is current, and not run, since it needs {NO_TENSORFLOW}")
         else:
             print(path.relative_to(course.root), flush=True)
             refresh_notebook(path)

@@ -24,6 +24,7 @@ from coursekit.book.kernel import KERNELSPEC
 from coursekit.errors import CourseError
 from coursekit.files import files_in
 from coursekit.sheets.code.statements import SKIP_TAG
+from coursekit.validation.documents import read_json
 
 EVALKIT = Path(evalkit.__file__).parent
 FOR_SHEETS = "selfcheck"  # the part of evalkit that the rest of it does not import
@@ -32,7 +33,7 @@ UNSTAMPED_RELEASES = Path(__file__).with_name("unstamped.txt")
 STEERING_TAGS = {"raises-exception", SKIP_TAG}
 IMPORT = re.compile(r"^[ \t]*(?:from|import)[ \t]+([^#\n]+)", re.MULTILINE)
 QUOTED = re.compile(r"""(?=["']([^"'\n]{1,200})["'])""")
-NO_TENSORFLOW = "TensorFlow, which is not installed"
+NO_TENSORFLOW = "TensorFlow, which is not installed (`pip install '.[train]'` in the repository adds it)"
 
 
 class Outputs(Enum):
@@ -109,6 +110,7 @@ class Chapter:
 
 def read_chapter(path: Path) -> Chapter:
     try:
+        read_json(path)  # within limits of size and nesting, which nbformat lacks
         notebook = nbformat.read(path, as_version=4)
     except (OSError, ValueError, TypeError, AttributeError, nbformat.ValidationError) as error:
         raise CourseError(f"cannot read {path.name}: {str(error).splitlines()[0]}") from error
