@@ -26,6 +26,7 @@ EXTENSIONS = [
     "coursekit.book.quiz",
     "coursekit.book.reference",
     "coursekit.book.figures",
+    "coursekit.book.slides.site",
     "coursekit.book.trainer.page",
     "coursekit.book.search",
     "coursekit.book.downloads",

@@ -51,6 +51,28 @@ def headings(notebook: NotebookNode) -> list[str]:
     return [tokens[index + 1].content for index, token in enumerate(tokens) if token.type == "heading_open"]
 
 
+def with_glued_values(markdown: str, name: str, book: Mapping[str, NotebookNode]) -> str:
+    """Return the Markdown with the value of each `glue:text` role, as seen from the page `name` of `book`."""
+
+    def value_of(role: re.Match[str]) -> str:
+        if role[1] != "glue:text":
+            raise CourseError(f"Jupyter cannot show the role {{{role[1]}}}; use plain Markdown")
+        page, _, reference = role[2].rpartition("::")
+        key, _, number_format = reference.partition(":")
+        notebook = book.get(Path(page).stem or name)
+        for cell in notebook.cells if notebook else []:
+            for output in cell.get("outputs", []):
+                if (glued := output.get("metadata", {}).get("scrapbook", {})).get("name") == key:
+                    value = _literal(output.data[f"{glued['mime_prefix']}text/plain"])
+                    try:
+                        return as_markdown(format(value, number_format))
+                    except (ValueError, TypeError) as error:
+                        raise CourseError(f"the format {number_format!r} does not fit {key!r}") from error
+        raise CourseError(f"no cell glues {key!r}")
+
+    return ROLE.sub(value_of, markdown)
+
+
 def plain_notebook(
     name: str, book: Mapping[str, NotebookNode], directives: Mapping[str, str]
 ) -> NotebookNode:
@@ -77,7 +99,8 @@ class _Page:
     def cell(self, original: NotebookNode) -> NotebookNode:
         cell: NotebookNode = from_dict({**original, "metadata": {}})
         if cell.cell_type == "markdown":
-            cell.source = PAGE_LINK.sub(self._link, ROLE.sub(self._role, self._blocks(cell.source)))
+            filled = with_glued_values(self._blocks(cell.source), self.name, self.book)
+            cell.source = PAGE_LINK.sub(self._link, filled)
         elif cell.cell_type == "code":
             if re.search(r"\bmyst_nb\b|\bglue\(", cell.source):
                 raise CourseError("a cell that uses glue needs the tag `remove-cell`")
@@ -129,18 +152,6 @@ class _Page:
         )
         question = f"**Frage {self.questions}**\n\n{quiz.question}"
         return f"{question}\n\n{options}\n\n{_details('Lösung anzeigen', reasons)}"
-
-    def _role(self, role: re.Match[str]) -> str:
-        if role[1] != "glue:text":
-            raise CourseError(f"Jupyter cannot show the role {{{role[1]}}}; use plain Markdown")
-        page, _, reference = role[2].rpartition("::")
-        key, _, number_format = reference.partition(":")
-        for cell in self.book.get(Path(page).stem or self.name, v4.new_notebook()).cells:
-            for output in cell.get("outputs", []):
-                if (glued := output.get("metadata", {}).get("scrapbook", {})).get("name") == key:
-                    value = _literal(output.data[f"{glued['mime_prefix']}text/plain"])
-                    return as_markdown(format(value, number_format))
-        raise CourseError(f"no cell glues {key!r}")
 
     def _link(self, link: re.Match[str]) -> str:
         page, slug = link[1], link[2]

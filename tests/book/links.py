@@ -16,7 +16,8 @@ def local_file(url):
 
 
 def dead_links_of_site(site):
-    pages = {path: read_html(path) for path in [site / "search.html", *site.glob("chapters/*.html")]}
+    paths = [site / "search.html", *site.glob("chapters/*.html"), *site.glob("folien/*.html")]
+    pages = {path: read_html(path) for path in paths}
     anchors = {path: {"", *(node["id"] for node in page.select("[id]"))} for path, page in pages.items()}
     dead = []
     for path, page in pages.items():

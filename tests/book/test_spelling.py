@@ -1,4 +1,4 @@
-"""German spelling, by hunspell, of the pages with their labels and of the sheets. words.txt adds terms."""
+"""German spelling, by hunspell, of the pages, the slides and the sheets. words.txt adds terms."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from coursekit.course.folder import load_course
-from tests.book.support import PAGES, ROOT, read_html
+from tests.book.support import DECKS, PAGES, ROOT, read_html
 
 COURSE = load_course(ROOT)
 TERMS = set(Path(__file__).with_name("words.txt").read_text(encoding="utf-8").lower().split())
@@ -40,7 +40,7 @@ def test_a_typo_and_an_english_label_are_found():
     assert misspelt("Die Größe der Matriks. Toggle sidebar") == ["Matriks", "Toggle", "sidebar"]
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", [*PAGES, *DECKS])
 def test_a_page_is_spelt_right(site, page):
     assert misspelt(prose(read_html(site / f"{page}.html"))) == []
 

@@ -42,8 +42,10 @@
     };
     new ResizeObserver(redraw).observe(element);
     if (onDrag) {
-      const follow = (event) =>
-        onDrag(xScale(element.clientWidth).invert(event.clientX - element.getBoundingClientRect().left));
+      const follow = (event) => {
+        const { left, width } = element.getBoundingClientRect(); // on a slide, the chart is shown enlarged
+        onDrag(xScale(element.clientWidth).invert(((event.clientX - left) * element.clientWidth) / width));
+      };
       element.classList.add("draggable");
       // A finger that comes down may be about to scroll the page, so it counts once it taps or moves sideways.
       let downAt = 0;

@@ -77,7 +77,7 @@ Figures.register("corona", "Ein Schnelltest, 1.000 Menschen", (data) => {
   return [
     html(
       "div",
-      { class: "controls" },
+      { class: "sliders" },
       sliders.map((each) => each.element),
     ),
     html("div", { class: "panels wide-first" }, html("div", {}, crowd, legend), readout),

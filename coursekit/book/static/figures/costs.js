@@ -98,7 +98,7 @@ Figures.register("costs", "Welche Schwelle ist die günstigste?", (data) => {
   const head = ["Schwelle", "FP", "FN", "Kosten"].map((title) => html("th", { scope: "col" }, title));
   const key = (style, text) => html("span", { class: `key ${style}` }, text);
   return [
-    html("div", { class: "controls" }, costFp.element, costFn.element),
+    html("div", { class: "sliders" }, costFp.element, costFn.element),
     curves.element,
     html("p", { class: "note" }, key("fp", "Kosten der Fehlalarme"), key("fn striped", "Kosten der übersehenen Fälle")),
     html("table", { class: "comparison" }, html("thead", {}, html("tr", {}, html("td"), head)), body),

@@ -88,7 +88,7 @@ Figures.register("folds", "Was landet in welchem Fold?", (data, memory) => {
   return [
     html(
       "div",
-      { class: "controls" },
+      { class: "sliders" },
       k.element,
       html("div", { class: "switches" }, shuffled.element, stratified.element, again),
     ),

@@ -71,7 +71,7 @@ Figures.register("learning", "Mehr Daten oder mehr Kapazität?", (data) => {
   update();
   const key = (style, text) => html("span", { class: `key ${style}` }, text);
   return [
-    html("div", { class: "controls" }, size.element, capacity.element),
+    html("div", { class: "sliders" }, size.element, capacity.element),
     html(
       "div",
       { class: "panels" },

@@ -73,5 +73,5 @@ Figures.register("uncertainty", "Wie sicher ist die Zahl?", (data) => {
   }
 
   update();
-  return [html("div", { class: "controls" }, size.element, rate.element), funnel.element, sentence];
+  return [html("div", { class: "sliders" }, size.element, rate.element), funnel.element, sentence];
 });
