@@ -154,8 +154,7 @@ def _answers(notebook: Notebook, task: Task, given: frozenset[str]) -> Iterator[
 
 def _behind(name: str, statements: Sequence[Statement], notebook: Notebook) -> list[Statement]:
     """Return the statements that make the name, after those functions of the sheet that they call."""
-    hidden = _hidden_statements(notebook.sheet)
-    own = [s for s in statements if s.text not in hidden and not _is_aside(s, notebook)]
+    own = [s for s in _without_tests(statements, notebook.sheet) if not _is_aside(s, notebook)]
     own = statements_behind([name], own)
     if not any(s.kind == "definition" and name in s.binds for s in own):
         while own and name not in own[-1].writes:  # it comes too late to bear on the value
@@ -177,11 +176,16 @@ def _names_marked_by_hand(task: Task) -> list[str]:
     return functions or [name for s in model if s.kind == "other" for name in sorted(s.binds)][-1:]
 
 
-def _hidden_statements(sheet: Sheet) -> set[str]:
-    """Return the texts of the hidden tests, which the notebooks in an early results folder hold."""
-    tests = [cell for cell in sheet.cells if cell.role == "test"]
-    whole = {statement.text for cell in tests for statement in cell.statements if statement.kind != "import"}
-    return whole - {statement.text for cell in tests for statement in split_cell(cell.public)}
+def _without_tests(statements: Sequence[Statement], sheet: Sheet) -> list[Statement]:
+    """Leave out the tests' statements, except where a visible one sets a name that the student only reads.
+
+    The notebooks in an early results folder hold the hidden tests too.
+    """
+    cells = [cell for cell in sheet.cells if cell.role == "test"]
+    tests = {statement.text for cell in cells for statement in cell.statements if statement.kind != "import"}
+    visible = {statement.text for cell in cells for statement in split_cell(cell.public)}
+    own_names = {name for s in statements if s.text not in tests for name in s.binds}
+    return [s for s in statements if s.text not in tests or (s.text in visible and not s.writes & own_names)]
 
 
 def _has_own_code(excerpt: Excerpt) -> bool:

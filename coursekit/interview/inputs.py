@@ -114,7 +114,7 @@ def _inputs(sheet: Sheet, calls: dict[str, Calls], allows: Allows) -> Inputs:
 
     found = {}
     for name, known in calls.items():
-        found[name] = usable(known.public)
+        found[name] = allows(name, usable(known.public))  # a test may expect an error
         if sum(not is_edge(args) for args in found[name]) < ENOUGH:
             public = list(filter(tells_nothing, known.public))  # a probe may be a hidden input too
             further = usable(_further_inputs(public, [*known.public, *known.hidden], "\n".join(texts)))

@@ -23,6 +23,7 @@ from coursekit.interview.wording import Question
 from evalkit.selfcheck.observe import alike, as_code, canonical
 
 EASY_STEPS = 45  # statements that one can follow in the head, in a minute or two
+MOST_COSTLY_CASES = 3  # that never end, or that are repeated often since they use chance
 MOST_CHANGES = 20
 CASES_PER_CHANGE = 4
 STEPS_ON_REAL_DATA = 10**6
@@ -161,10 +162,8 @@ class Asker:
         """Yield the cases that no question has used, last those that fail or whose result can be guessed."""
         later = []
         for case in self._cases:
-            if (
-                case not in self._runs
-                and sum(bool(r and r.error in ENDLESS) for r in self._runs.values()) < 3
-            ):
+            costly = [run for run in self._runs.values() if run and (run.error in ENDLESS or run.uses_chance)]
+            if case not in self._runs and len(costly) < MOST_COSTLY_CASES:
                 self._runs[case] = self._steady(self.excerpt.code, case)
             if not (run := self._runs.get(case)) or case in self.asked_cases:
                 continue

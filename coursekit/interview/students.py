@@ -47,7 +47,7 @@ def everyone_in(results: Results) -> list[Student]:
 def named(names: Sequence[str], results: Results, everyone: Sequence[Student]) -> list[Student]:
     """Return those students, each once. A group's name stands for its members."""
     people = {s.person.key: s for s in _standings(results)}
-    participants = [Participant(s.person, {}, {}, False, None, ()) for s in people.values()]
+    participants = [Participant(s.person) for s in people.values()]
     keys: list[str] = []
     for name in names:
         try:

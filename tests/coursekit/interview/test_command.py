@@ -157,7 +157,7 @@ def test_a_changed_test_does_not_matter_but_other_tasks_call_for_grading(course,
     own_course(root, [CELLS[0], graded("total", "assert total([2, 3, 3]) == 8")])
     assert run(root, *command).returncode == 0
     own_course(root, [CELLS[0], graded("sum", VISIBLE)])
-    assert "run `course grade` again" in run(root, *command).stderr
+    assert "the tasks or points of own have changed" in run(root, *command).stderr
 
 
 @pytest.mark.parametrize("release", [FORMAT_1, FORMAT_3])

@@ -14,7 +14,7 @@ from coursekit.interview.excerpts import PAGE_ROWS, rows_of
 from coursekit.interview.inputs import inputs_by_function
 from coursekit.interview.talk import talk_about
 from coursekit.sheets.sheet import load_sheet
-from tests.coursekit.grading import code, graded, save
+from tests.coursekit.grading import answer, code, graded, save
 from tests.coursekit.own_sheet import own_course, solution
 
 HEAD = "def count_high(scores, limit):\n"
@@ -57,13 +57,13 @@ class Tutor:
         [(_, inputs)] = grader.run(inputs_by_function, [grader.prepared])
         self.material = material_of(grader.prepared, inputs)
 
-    def sections(self, answer, seed="0", files=None):
+    def sections(self, program, seed="0", files=None):
         prepared = self.grader.prepared
-        notebook = Notebook(prepared.sheet, as_handed_in(prepared.sheet.cells, {"a": answer}))
+        notebook = Notebook(prepared.sheet, as_handed_in(prepared.sheet.cells, {"a": program}))
         return talk_about(notebook, files or {}, prepared, self.material, self.grader.sandboxes[0], seed)
 
-    def asks(self, answer, seed="0", files=None):
-        questions = [Asked(q) for section in self.sections(answer, seed, files) for q in section.questions]
+    def asks(self, program, seed="0", files=None):
+        questions = [Asked(q) for section in self.sections(program, seed, files) for q in section.questions]
         assert len({question.text for question in questions}) == len(questions) == 3
         return questions
 
@@ -166,7 +166,7 @@ def test_no_change_leads_to_the_model_solution_or_a_known_mistake(tutor, own, se
 
 
 @pytest.mark.parametrize(
-    ("program", "asked", "answer"),
+    ("program", "asked", "start"),
     [
         (HEAD + LOOP + "    return n + scores[len(scores)]", "bricht bei uns", "In Zeile 6: IndexError"),
         (HEAD + "    for s in scores\n        pass\n    return 1", "nicht lesen", "In Zeile 2: SyntaxError"),
@@ -181,10 +181,10 @@ def test_no_change_leads_to_the_model_solution_or_a_known_mistake(tutor, own, se
     ],
     ids=["crash", "syntax", "loop", "recursion", "parameters", "misspelt"],
 )
-def test_faulty_code_is_asked_about_as_it_is(tutor, program, asked, answer):
+def test_faulty_code_is_asked_about_as_it_is(tutor, program, asked, start):
     first = tutor.asks(program)[0]
     assert asked in first.text
-    assert first.answer.startswith(answer)
+    assert first.answer.startswith(start)
 
 
 def test_what_is_printed_is_not_called_a_result(tutor):
@@ -261,6 +261,16 @@ def test_a_value_is_worked_out_on_small_data_in_place_of_the_sheets(values):
     assert float(first.answer.split()[0]) == pytest.approx(result_of(program, name, assumed))
     assert values.asks("mean = data.mean()")[0].answer.startswith("In Zeile 1: AttributeError")
     assert all("Offene Frage" in question.answer for question in values.asks("mean = 2.96"))
+
+
+def test_what_a_test_does_to_the_students_names_is_no_part_of_the_code(tmp_path):
+    double = "def double(x):\n    return x + x"
+    model = f"{double}\ndef quadruple(x):\n    return double(double(x))"
+    test = "assert quadruple(3) == 12\ndel double\ntry:\n    quadruple()\nexcept TypeError:\n    pass"
+    for tutor in tutor_of(own_course(tmp_path, [answer("a", model), graded("quadruple", test)])):
+        assert () not in tutor.material.inputs["quadruple"]
+        [section] = tutor.sections(model)
+        assert "\n".join(text for _, text in section.lines) == model
 
 
 def test_a_function_in_a_file_that_students_edit_is_asked_about(tmp_path):
