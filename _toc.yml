@@ -35,6 +35,7 @@ parts:
   - caption: Üben und nachschlagen
     chapters:
       - file: chapters/uebungen
+      - file: chapters/ki-assistenten
       - file: chapters/klausurtraining
       - file: chapters/glossar
       - file: chapters/formeln
