@@ -75,14 +75,18 @@ def fill_worksheet(results: Results, standings: Iterable[Standing]) -> list[str]
         return [f"{GRADES_FILE} is from an earlier run; add --worksheet FILE to renew it"] if is_left else []
     by_key: Mapping[str, Standing] = {key: grade for grade in standings for key in grade.person.keys}
     mentions = {mention.key: mention for mention in results.mentions}
-    marks = {}
+    marks, remarks = {}, {}
     for row in table.rows:
         key = row_key(results.sheet.name, row.number)
         grade = by_key.get(key)
-        if grade and not grade.removed and grade.status != "absent" and _is_for(key, grade, mentions):
+        if grade is None or grade.removed or not _is_for(key, grade, mentions):
+            continue
+        if grade.status != "absent":
             most = grade.max_points or sum(g.task.points for g in grade.tasks if g.counts == "bonus")
             marks[row.number] = Mark(grade.points if grade.status == "ok" else None, most, one_line(grade))
-    filling = Filling(table, marks)
+        elif grade.has_feedback:
+            remarks[row.number] = one_line(grade)
+    filling = Filling(table, marks, remarks)
     files = filling.files()
     if COMMENTS_FILE not in files:
         (results.out / COMMENTS_FILE).unlink(missing_ok=True)

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
 from coursekit.lms import comments
@@ -27,6 +27,7 @@ class Mark:
 class Filling:
     table: Table
     marks: Mapping[str, Mark]  # by participant's number
+    remarks: Mapping[str, str] = field(default_factory=dict)  # likewise: comments that come without a grade
 
     def files(self) -> dict[str, bytes]:
         """Return the files to upload, by name. `worksheet.csv` always holds every grade.
@@ -108,6 +109,8 @@ class Filling:
         return self._localised(f"{min(grade, self.table.maximum):.2f}")  # Moodle skips one that is too high
 
     def _comment(self, row: Row) -> str:
+        if row.number in self.remarks:
+            return comments.framed(self.remarks[row.number])
         mark = self._mark(row)
         if mark is None or mark.points is None:
             return row.values["comment"]  # an empty cell would delete it

@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 import pytest
 
 from coursekit.course.folder import load_course
+from coursekit.exports.outputs import Publisher
 from coursekit.records.admission import Rule, admission_list
-from coursekit.records.decisions import Deadline
+from coursekit.records.decisions import Comment, Deadline
 from coursekit.records.folder import open_results
 from tests.coursekit.grading import grade, save
 from tests.coursekit.lms.downloads.made_up import zipped
@@ -85,6 +86,18 @@ def test_a_mailed_files_page_never_reaches_another_group(course):
     with zipfile.ZipFile(results.out / "feedback.zip") as archive:
         assert "Jörg Müller.ipynb" in archive.read("B_2_assignsubmission_file/feedback.html").decode()
     assert re.search("no id for .*Otto Ohne.*; upload their pages by hand", results.printed)
+
+
+def test_a_comment_for_an_absent_student_comes_without_a_grade(course):
+    rows = [row(1, "Bea"), row(2, "Otto Ohne", grade="3,00"), row(3, "Cem")]
+    out = grade_moodle(course, "blatt1", {"Bea_1": work("blatt1")}, rows).out
+    results = open_results(load_course(course), out)
+    otto = next(s.person.key for s in results.standings().values() if s.person.name == "Otto Ohne")
+    results.decide([Comment(otto, "", "", "Bitte melden")])
+    Publisher(results).refresh()
+    _, *absent = ((r["Bewertung"], r["Feedback als Kommentar"]) for r in read_csv(out / "worksheet.csv"))
+    said = "Auswertung: Keine Abgabe. Kommentar: Bitte melden (automatisch erstellt)"
+    assert absent == [("3,00", said), ("", "")]
 
 
 def test_the_second_worksheet_lies_there_only_while_it_is_needed(course):
