@@ -28,7 +28,8 @@ def moodle_folder(name: str, number: str, like: str) -> str:
 
 def feedback_entries(to: Addresses) -> list[tuple[str, str]]:
     """Return pairs of a path in feedback.zip and the student whose page goes there; none without an LMS."""
-    # ILIAS reads only the start of the top folder's name, so its assignment's id is not needed.
+    # ILIAS reads only the start of the top folder's name, so its assignment's id is not needed. It wants
+    # three levels, with the user's id last in the second (TutorFeedbackZipRepository.php).
     top = f"multi_feedback_{re.sub(r'[^A-Za-z0-9]', '_', to.sheet)}/" if to.system == "ilias" else ""
     return [(f"{top}{folder}/{PAGE}", student) for student, folder in to.folders.items() if folder]
 

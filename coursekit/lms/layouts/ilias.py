@@ -1,4 +1,12 @@
-"""ILIAS's download: a folder per user who uploaded, inside a folder per team if there are teams."""
+"""ILIAS's download: a folder per user who uploaded, inside a folder per team if there are teams.
+
+    Blatt 1/Abgaben/Mustermann_Erika_emuster_4711/blatt1.ipynb
+    Blatt 1/Abgaben/Team 12/Mustermann_Erika_emuster_4711/blatt1.ipynb
+
+The user's folder is the student's id. Names are respelt in ASCII, so the real one comes from the roster or
+the workbook. Written after SubmissionManager.php, ilExerciseManagementCollectFilesJob.php and
+ilFileUtils::getASCIIFilename; the wording of translated names, such as a late file's prefix, is not checked.
+"""
 
 import re
 from collections import defaultdict

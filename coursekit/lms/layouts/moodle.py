@@ -1,4 +1,16 @@
-"""Moodle's "Download all submissions". Times and a group's members stand only in its worksheet."""
+"""Moodle's "Download all submissions". Times and a group's members stand only in its worksheet.
+
+    4.1 and later    Erika Mustermann_4711_assignsubmission_file/blatt1.ipynb
+    3.1 to 4.0       Erika Mustermann_4711_assignsubmission_file_/blatt1.ipynb
+    without folders  Erika Mustermann_4711_assignsubmission_file_blatt1.ipynb
+    once per group   Gruppe A_17_assignsubmission_file/blatt1.ipynb
+    once per member  Gruppe A-Erika Mustermann_4711_assignsubmission_file_/blatt1.ipynb
+    blind marking    Participant_4711_assignsubmission_file/blatt1.ipynb
+
+The student's id is what stands before `_assignsubmission`. See mod/assign/classes/downloader.php. The layouts
+before 4.1 are known only from what mod/assign/feedback/file/importziplib.php says of them, and whether each
+release with a folder per group also imports by group is not checked.
+"""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,8 @@
-"""Stud.IP's folder as a ZIP: the files side by side, and a list of who uploaded each and when."""
+"""Stud.IP's folder as a ZIP: the files side by side, and a list of who uploaded each and when.
+
+Written after Stud.IP's FileArchiveManager; plugins that rename files are not checked. Without the list, the
+ZIP is a plain one, in which each file is one student.
+"""
 
 import re
 import unicodedata
