@@ -15,8 +15,7 @@ all: $(INSTALLED)
 	$(BIN)/course build
 	rm -rf $(DEMO)
 	$(BIN)/python -m tools.cohort $(DEMO)
-	$(BIN)/course grade blatt1 $(DEMO)/download.zip --worksheet $(DEMO)/bewertungen.csv --out $(DEMO)/results \
-		$$([ "$$(uname)" = Linux ] || echo --no-sandbox) $(GRADE_FLAGS)
+	$(BIN)/course grade blatt1 $(DEMO)/download.zip --worksheet $(DEMO)/bewertungen.csv --out $(DEMO)/results $(GRADE_FLAGS)
 	@echo
 	@echo "Book:      _build/html/index.html"
 	@echo "Grades:    $(DEMO)/results/grades.csv (a made-up cohort)"

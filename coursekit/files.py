@@ -3,11 +3,14 @@
 import hashlib
 import re
 import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 MAX_NAME_BYTES = 120
+WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\..*)?", re.IGNORECASE)  # with any ending
+REPLACE_PAUSES = (0.01, 0.05, 0.2, 0.7)  # seconds
 # What systems and tools leave, and is never anybody's work.
 SYSTEM_LITTER = re.compile(
     r"__macosx|\.ds_store|\._.*|\.trash(es)?|\.directory|thumbs\.db|desktop\.ini|\$recycle\.bin"
@@ -25,10 +28,15 @@ def template() -> Path:
     return package / "template" if (package / "template").is_dir() else package.parent
 
 
+def in_order(paths: Iterable[Path]) -> list[Path]:
+    """Sort as Linux does, since a sheet's hash follows the order. Windows would ignore letter case."""
+    return sorted(paths, key=lambda path: path.parts)
+
+
 def files_in(top: Path) -> list[Path]:
     """The files below a folder, without litter; or the file itself."""
     paths = (path for path in (top, *top.rglob("*")) if path.is_file())
-    return sorted(path for path in paths if not any(map(LITTER.fullmatch, path.relative_to(top).parts)))
+    return in_order(path for path in paths if not any(map(LITTER.fullmatch, path.relative_to(top).parts)))
 
 
 def copy_files(files: Mapping[str, Path], folder: Path) -> None:
@@ -46,9 +54,23 @@ def replacing(path: Path) -> Iterator[Path]:
     partial = path.with_name(f".{path.name}.partial")
     try:
         yield partial
-        partial.replace(path)
+        _replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _replace(partial: Path, path: Path) -> None:
+    """Windows replaces no open file. A virus scanner or another reader lets go soon, but Excel does not."""
+    for pause in REPLACE_PAUSES:
+        with suppress(PermissionError):
+            partial.replace(path)
+            return
+        time.sleep(pause)
+    try:
+        partial.replace(path)
+    except PermissionError as error:
+        advice = "cannot be replaced; if a program such as Excel has it open, close it there"
+        raise PermissionError(error.errno, advice, str(path)) from error
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -60,5 +82,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 def safe_name(student: str) -> str:
     """The student's id, if harmless as a file name and in the formgrader's pages; else a unique stand-in."""
     safe = re.sub(r"[^\w .,'()+@=&-]|^[. ]|[. ]$", "_", student)
+    if WINDOWS_DEVICE.fullmatch(safe):
+        safe = f"_{safe}"
     safe = safe.encode()[:MAX_NAME_BYTES].decode(errors="ignore")
     return safe if safe == student else f"{safe}-{hashlib.sha256(ascii(student).encode()).hexdigest()[:8]}"

@@ -13,7 +13,7 @@ from traitlets.config.loader import Config, PyFileConfigLoader
 from coursekit.course.settings import SETTINGS_FILE as SETTINGS_FILE
 from coursekit.course.settings import read_config, settings_in
 from coursekit.errors import CourseError
-from coursekit.files import files_in
+from coursekit.files import files_in, in_order
 
 CONFIG_FILE = "nbgrader_config.py"
 NBGRADERS_SOURCES = "source"
@@ -80,7 +80,7 @@ class Course:
         """A sheet's notebooks, in the order in which nbgrader runs them."""
         folder = self.folder(sheet)
         main = folder / f"{sheet}.ipynb"
-        found = sorted(folder.glob(NOTEBOOKS))
+        found = in_order(folder.glob(NOTEBOOKS))
         if main not in found:
             return found or [main]
         # Beside NAME.ipynb, another may be a draft or a copy, and must not change a sheet that is in use.

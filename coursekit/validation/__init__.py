@@ -17,7 +17,7 @@ TYPES = {"array": "a list", "object": "a table", "str": "a string", "float": "a 
 def validated(data: Any, kind: type[Table], where: str) -> Table:
     """Return the data as that kind of table, or refuse them with the place of the first fault."""
     try:
-        return msgspec.convert(data, kind)
+        return msgspec.convert(data, kind, strict=False)  # a number may stand in quotes
     except msgspec.ValidationError as error:
         problem, _, path = str(error).partition(" - at `$.")
         at = f"`{path} " if path else ""

@@ -14,7 +14,7 @@ from coursekit.errors import CourseError
 from coursekit.sheets.required import first_credit, require_answers
 from coursekit.sheets.sheet import load_sheet
 from coursekit.validation import documents
-from tests.coursekit.grading import ROOT
+from tests.coursekit.grading import ROOT, assert_refused, run, save, solved
 
 SHIPPED = (ROOT / "_config.yml").read_text(encoding="utf-8")
 CREDIT = "  credit: tutor"
@@ -169,3 +169,12 @@ def test_nesting_is_taken_up_to_the_stated_limit(parse):
     for depth in (101, 5000):
         with pytest.raises(documents.Unreadable, match="more than 100 levels"):
             parse("[" * depth + "1" + "]" * depth)
+
+
+def test_grading_gives_no_points_without_the_rule_or_the_known_answers(root):
+    edit(root / "_config.yml", CREDIT, "  #")
+    save(root / "in/a/blatt1.ipynb", solved())
+    assert_refused(run(root, "grade", "blatt1", "in", "--out=out"), "add the line `credit: tutor`")
+    (root / "solutions/blatt1/answers.toml").write_text("")
+    assert_refused(run(root, "grade", "blatt1", "in", "--out=out", "--credit=tutor"), "answers.toml")
+    assert not (root / "out/grades.csv").exists()
