@@ -4,7 +4,6 @@ import ast
 import random
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -28,6 +27,9 @@ MOST_CHANGES = 20
 CASES_PER_CHANGE = 4
 STEPS_ON_REAL_DATA = 10**6
 SHOWN_STEPS = 5
+MOST_PUT_OFF = 3
+
+Changed = tuple[Change, Case, Run, Seen]  # with the run before the change, and the result after it
 
 
 class Asker:
@@ -52,19 +54,15 @@ class Asker:
     def failures(self) -> Iterator[Question]:
         """Ask where the code fails on the sheet's own data."""
         for case, first in self._real_runs:
-            if (
-                first.error
-                and first.error not in ENDLESS
-                and self.runner.steady(self.excerpt.code, case, first)
-            ):
+            has_crashed = first.error and first.error not in ENDLESS  # on large data, it may only be slow
+            if has_crashed and self.runner.steady(self.excerpt.code, case, first):
                 yield from self._about_failure(case, first)
 
     def changes(self) -> Iterator[Question]:
         """Ask what it returns after a small change that makes a difference."""
-        for change in islice(changes_to(self.excerpt, self.material.secret_lines, self.rng), MOST_CHANGES):
-            for case, run in islice(self._best_first(), CASES_PER_CHANGE):
-                if change.line not in self.asked_lines and (after := self._result_after(change, case, run)):
-                    yield self._on(case, wording.about_change(case, change, run, after), change.line)
+        for change, case, run, after in _rather_not_guessable(self._telling_changes()):
+            if change.line not in self.asked_lines and case not in self.asked_cases:
+                yield self._on(case, wording.about_change(case, change, run, after), change.line)
 
     def variables(self) -> Iterator[Question]:
         """Ask what a variable holds at a line, rather late in the run than early."""
@@ -113,7 +111,7 @@ class Asker:
         heads = ("def ", "class ", "import ", "from ", "else:", "try:")
         lines = [line for line in self.excerpt.lines if line[0] in self.excerpt.own_lines - self.asked_lines]
         lines = [line for line in lines if not line[1].strip().startswith(heads)]
-        longest = sorted(lines, key=lambda line: len(line[1].strip()), reverse=True)[:5]
+        longest = sorted(lines, key=lambda line: len(line[1].strip()), reverse=True)[:3]
         for number, _ in self.rng.sample(longest, min(len(longest), 2)):
             yield wording.about_purpose(number)
         yield from wording.about_the_way(self.excerpt.name)
@@ -122,10 +120,7 @@ class Asker:
         """Remember the case and the line, so that no question gives away the answer to another."""
         self.asked_cases.add(case)
         self.asked_lines.add(line)
-        if self._uses_sets:
-            order = "Wo die Reihenfolge aus einem set stammt, ist jede andere auch richtig."
-            return replace(question, help=(question.help + " " + order).strip())
-        return question
+        return wording.with_note_on_sets(question) if self._uses_sets else question
 
     def _is_news(self, result: Seen) -> bool:
         """Return whether the result is easy, and comes for the first time."""
@@ -195,9 +190,16 @@ class Asker:
             about = wording.about_no_end if run.error in ENDLESS else wording.about_error
             yield self._on(case, about(case, run))
 
+    def _telling_changes(self) -> Iterator[Changed]:
+        for change in islice(changes_to(self.excerpt, self.material.secret_lines, self.rng), MOST_CHANGES):
+            for case, run in islice(self._best_first(), CASES_PER_CHANGE):
+                if after := self._result_after(change, case, run):
+                    yield change, case, run, after
+                    break
+
     def _result_after(self, change: Change, case: Case, before: Run) -> Seen | None:
         """Return the changed code's result, if that is another one and is easy to find."""
-        if before.uses_chance or not (before.result and before.result.is_whole):
+        if before.uses_chance or not (before.result and before.result.is_whole and _can_be_followed(before)):
             return None
         first = self.runner.once(change.code, case, EASY_STEPS)
         if not (first and first.result and _is_easy(first.result) and _can_be_followed(first)):
@@ -251,6 +253,19 @@ class Asker:
         if not met or len(values) < len(met) or not is_easy_input(list(values.values())):
             return None
         return Case(source.of(node), tuple(f"{name} = {as_code(value)}" for name, value in values.items()))
+
+
+def _rather_not_guessable(changes: Iterator[Changed]) -> Iterator[Changed]:
+    """Put off the first few changes that lead to 0, 1 or nothing."""
+    put_off: list[Changed] = []
+    for changed in changes:
+        if is_guessable(changed[-1].value):
+            put_off.append(changed)
+        else:
+            yield changed
+        if len(put_off) > MOST_PUT_OFF:
+            yield put_off.pop(0)
+    yield from put_off
 
 
 def _is_easy(seen: Seen) -> bool:

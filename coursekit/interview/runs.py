@@ -96,13 +96,11 @@ class Runner:
         self.session, self.first_line = session, first_line
         self.stops = 0
 
-    def once(
-        self, code: str, case: Case, steps: int = ENDLESS_STEPS, ignores_seeds: bool = False
-    ) -> Run | None:
+    def once(self, code: str, case: Case, steps: int = ENDLESS_STEPS, is_control: bool = False) -> Run | None:
         """Return the run, or nothing if its end may be the sandbox's doing, as for a missing file."""
         if self.stops >= MOST_STOPS:
             return None
-        arguments = [code, "\n".join(case.assumed), case.expression, steps, self.first_line, ignores_seeds]
+        arguments = [code, "\n".join(case.assumed), case.expression, steps, self.first_line, is_control]
         try:
             self.session.start()
             returned = self.session.call(WATCH, arguments, {}, Budget(SECONDS + GRACE, SHORT_WAIT), SECONDS)
@@ -116,10 +114,10 @@ class Runner:
         return replace(run, printed=self.session.printed)
 
     def steady(self, code: str, case: Case, first: Run) -> Run | None:
-        """Return the part of the first run that further runs with other random numbers confirm."""
+        """Return the part of the first run that control runs confirm."""
         run = first
         for _ in range(RUNS_WITH_CHANCE):
-            other = self.once(code, case, ignores_seeds=True)
+            other = self.once(code, case, is_control=True)
             if not other or (other.error, other.line) != (run.error, run.line):
                 return None
             run = _in_common(run, other)

@@ -1,6 +1,7 @@
 """One student's talk: which excerpts go on the page, and which three questions."""
 
 import random
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ QUESTIONS = 3
 HEADING_ROWS = 4  # that a further excerpt takes beside its code
 QUICKLY_READ = range(4, 26)  # rows
 MOST_EXCERPTS = 6  # that are tried
+NEEDS_A_CALCULATOR = re.compile(r"\b(sqrt|std|var|quantile|percentile|log\d*|exp)\(|\*\* *0?\.5")
 
 Kind = Callable[[Asker], Iterator[Question]]
 
@@ -78,7 +80,8 @@ def talk_about(
 def _drawbacks(excerpt: Excerpt, material: Material) -> int:
     """Return how much speaks against the excerpt. The best is a short function that has small inputs."""
     has_inputs = excerpt.definition and material.inputs.get(excerpt.asked_name)
-    return 2 * (not has_inputs) + 4 * (not excerpt.is_whole) + (rows_of(excerpt.lines) not in QUICKLY_READ)
+    is_awkward = not has_inputs or bool(NEEDS_A_CALCULATOR.search(excerpt.code))
+    return 2 * is_awkward + 4 * (not excerpt.is_whole) + (rows_of(excerpt.lines) not in QUICKLY_READ)
 
 
 class Page:

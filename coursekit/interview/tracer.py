@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 
 FILE = "<excerpt>"
+LOG = "_log_of_excerpt"  # its name in the instrumented code
 MOST_ITEMS = 60  # in a value that is reported
 FIRST_ITEMS = 4  # of a longer sequence, as an example of it
 NOTED_TIMES = 4  # a line's first runs
@@ -41,15 +42,18 @@ def watch(
     expression: str,
     most_steps: int,
     first_noted_line: int,
-    ignores_seeds: bool,
+    is_control: bool,
 ) -> dict[str, Any]:
-    """Run the assumed values, the code and the expression in a copy of the notebook's names."""
+    """Run the assumed values, the code and the expression in a copy of the notebook's names.
+
+    A control run has no seeds and no rounding errors. What differs in it, nobody can work out in the head.
+    """
     log, chance = Log(most_steps, first_noted_line), _state_of_chance()
-    names = notebook | {"_log": log}
+    names = notebook | {LOG: log}
     report: dict[str, Any] = {"stage": "code"}
     try:
         exec(assumed, {"np": np}, names)
-        exec(_instrumented(code, ignores_seeds), names)
+        exec(_instrumented(code, is_control), names)
         report["stage"] = "expression"
         report["result"] = describe(eval(expression, names, {"np": np}))
     except BaseException as error:
@@ -72,6 +76,15 @@ class Log:
 
     def no_seed(self) -> None:
         self.has_seeded = True
+
+    def exact(self, value: Any) -> Any:
+        """Return 0.3 for 0.30000000000000004, and anything else as it is."""
+        if isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype.kind == "f"):
+            short = np.round(value, 6)
+            is_off = (short != value) & (np.abs(short - value) <= 1e-13 * np.abs(value))
+            if is_off.any():
+                return np.where(is_off, short, value) if isinstance(value, np.ndarray) else type(value)(short)
+        return value
 
     def step(self) -> bool:
         self.steps += 1
@@ -147,28 +160,40 @@ def _state_of_chance() -> tuple[Any, ...]:
 
 
 @lru_cache(maxsize=8)
-def _instrumented(code: str, ignores_seeds: bool) -> CodeType:
+def _instrumented(code: str, is_control: bool) -> CodeType:
     """Compile the code with calls to the log around its statements, and in loops that have none."""
     tree = ast.parse(code, FILE)
     for node in list(ast.walk(tree)):
         if isinstance(node, ast.comprehension):
             node.ifs.insert(0, _call("step", node.iter))
-        elif isinstance(node, ast.Call) and ignores_seeds:
-            _take_out_seed(node)
         for field in ("body", "orelse", "finalbody"):
             if isinstance(block := getattr(node, field, None), list):
                 setattr(node, field, [each for statement in block for each in _with_notes(statement)])
+    if is_control:
+        Control().visit(tree)
     compiled: CodeType = compile(tree, FILE, "exec", __future__.annotations.compiler_flag)
     return compiled
 
 
-def _take_out_seed(call: ast.Call) -> None:
-    """What hangs on a seed is the same in each run, but nobody can work it out in the head."""
-    if getattr(call.func, "attr", getattr(call.func, "id", "")) in TAKE_A_SEED:
-        call.args, call.keywords = [_call("no_seed", call)], []
-    for keyword in call.keywords:
-        if keyword.arg == "random_state":
-            keyword.value = _call("no_seed", call)
+class Control(ast.NodeTransformer):
+    """Takes the seeds out of the code, and the rounding errors out of what it computes and compares."""
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        if getattr(node.func, "attr", getattr(node.func, "id", "")) in TAKE_A_SEED:
+            node.args, node.keywords = [_call("no_seed", node)], []
+        for keyword in node.keywords:
+            if keyword.arg == "random_state":
+                keyword.value = _call("no_seed", node)
+        return node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        return _call("exact", node, self.generic_visit(node))
+
+    def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        self.generic_visit(node)
+        node.left, *node.comparators = (_call("exact", side, side) for side in (node.left, *node.comparators))
+        return node
 
 
 def _with_notes(statement: ast.stmt) -> list[ast.stmt]:
@@ -218,6 +243,8 @@ def _noting(function: str, at: ast.stmt, names: list[str]) -> ast.stmt:
 
 
 def _call(function: str, at: ast.AST, *arguments: Any) -> ast.expr:
-    method = ast.Attribute(ast.Name("_log", ast.Load()), function, ast.Load())
-    call = ast.Call(method, [ast.Constant(each) for each in arguments], [])
+    method = ast.Attribute(ast.Name(LOG, ast.Load()), function, ast.Load())
+    call = ast.Call(
+        method, [each if isinstance(each, ast.expr) else ast.Constant(each) for each in arguments], []
+    )
     return ast.fix_missing_locations(ast.copy_location(call, at))

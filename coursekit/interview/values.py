@@ -44,7 +44,7 @@ def is_round(value: Any) -> bool:
 
 def is_easy_input(value: Any) -> bool:
     """Return whether the value is short, and its numbers are written in a few digits."""
-    has_few_digits = all(number == round(number, 2) for number in _numbers(value))
+    has_few_digits = all(map(_has_few_digits, _numbers(value)))
     return size_of(value) <= MOST_ITEMS and is_round(value) and has_few_digits
 
 
@@ -72,6 +72,11 @@ def fractions_in(value: Any) -> list[str]:
         if math.isfinite(number) and round(number, 2) != round(number, 8) and (exact := _fraction(number)):
             found.append(f"{as_answer(number)} = {exact}")
     return list(dict.fromkeys(found))
+
+
+def _has_few_digits(number: float) -> bool:
+    """Return True for 0.35, 12.5 and 2.75, but not for 1.96."""
+    return number == round(number, 2 if abs(number) < 1 else 1) or (4.0 * number).is_integer()
 
 
 def _numbers(value: Any) -> list[float]:

@@ -1,7 +1,7 @@
 """The German text of each kind of question and of its answer. All that is put in stays text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
@@ -120,6 +120,11 @@ def about_the_way(name: str) -> list[Question]:
         "Wie würden Sie an einem kleinen Beispiel prüfen, ob {} stimmt?",
     ]
     return [Question(Markup(text).format(code(name)), OPEN) for text in texts]
+
+
+def with_note_on_sets(question: Question) -> Question:
+    note = Markup("{} Falls die Reihenfolge in einem {} eine Rolle spielt, gilt jede andere auch.")
+    return replace(question, help=note.format(question.help, code("set")).strip())
 
 
 def _is_call(case: Case) -> bool:

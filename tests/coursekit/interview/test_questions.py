@@ -225,6 +225,12 @@ def test_no_result_is_claimed_that_the_student_could_not_know(tutor, line):
     assert not [q.text for q in questions if re.search("zurück|bricht|Welchen Wert", q.text)]
 
 
+def test_nothing_is_asked_that_hangs_on_a_rounding_error(tutor):
+    program = f"{HEAD}    share = 0.1\n    share += 0.2\n    return len(scores) + 2 * (share > 0.3)"
+    assert not [q.text for q in tutor.asks(program) if "zurück?" in q.text]
+    assert "zurück?" in tutor.asks(program.replace("0.3", "0.25"))[0].text
+
+
 def test_long_code_is_cut_and_asked_about_only_where_it_is_printed(tutor):
     program = HEAD + "    limit = limit + 0\n" * 300 + LOOP + "    return n"
     [section] = tutor.sections(program)
