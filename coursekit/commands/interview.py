@@ -53,7 +53,7 @@ def interview(course: Course, order: Order) -> None:
 
     if not talks.ready:
         reasons = "; ".join(talks.reasons()) or f"{order.results} holds no answers"
-        raise CourseError(f"there is no code to ask about: {reasons}")
+        raise CourseError(f"nothing was written; {reasons}")
     ready = [talks.ready[student] for student in everyone if student in talks.ready]
     write_atomically(order.out, page(course.title, results.sheet.title, ready))
     for line in _summary(order, ready, size, talks):

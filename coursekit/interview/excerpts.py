@@ -179,7 +179,7 @@ def _names_marked_by_hand(task: Task) -> list[str]:
 def _without_tests(statements: Sequence[Statement], sheet: Sheet) -> list[Statement]:
     """Leave out the tests' statements, except where a visible one sets a name that the student only reads.
 
-    The notebooks in an early results folder hold the hidden tests too.
+    A notebook that has been through nbgrader's autograder holds the hidden tests too.
     """
     cells = [cell for cell in sheet.cells if cell.role == "test"]
     tests = {statement.text for cell in cells for statement in cell.statements if statement.kind != "import"}

@@ -164,10 +164,9 @@ def test_a_changed_test_does_not_matter_but_other_tasks_call_for_grading(course,
 def test_the_results_of_an_earlier_release_will_do(release, tmp_path_factory, tmp_path):
     released = release_of(release, tmp_path_factory.mktemp("release"))
     own_course(tmp_path, CELLS)
-    save(tmp_path / "in/erika/own.ipynb", handed_in(LOOP.replace("return n", "return n or secret")))
+    save(tmp_path / "in/erika/own.ipynb", handed_in(LOOP))
     released(tmp_path, "grade", "own", "in", "--out=out", "--jobs=1")
     done = run(tmp_path, "interview", "out", "--out=testat.html")
     assert done.returncode == 0, done.stderr
     page = pages_in(tmp_path / "testat.html")["erika"]
     assert "n += item" in page.text and "Was gibt total(" in page.text
-    assert "31, 41" not in (tmp_path / "testat.html").read_text()

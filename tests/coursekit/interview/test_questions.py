@@ -10,7 +10,7 @@ from coursekit.grader.grader import open_grader
 from coursekit.grader.notebook.notebook import Notebook
 from coursekit.grader.trial import as_handed_in
 from coursekit.interview.cases import material_of
-from coursekit.interview.excerpts import PAGE_ROWS, rows_of
+from coursekit.interview.excerpts import PAGE_ROWS, excerpts_of, rows_of
 from coursekit.interview.inputs import inputs_by_function
 from coursekit.interview.talk import talk_about
 from coursekit.sheets.sheet import load_sheet
@@ -23,7 +23,8 @@ RIGHT = HEAD + LOOP + "    return n"
 MODEL = "return sum(1 for score in scores if score >= limit)"
 TESTS = """assert count_high([3, 8, 5, 1], 5) == 2
 ### BEGIN HIDDEN TESTS
-for scores in ([7, 2, 9, 4], [6, 6, 1, 2]):
+cases = [7, 2, 9, 4], [6, 6, 1, 2]
+for scores in cases:
     assert count_high(scores, 4) in (2, 3)
 ### END HIDDEN TESTS"""
 CELLS = [
@@ -267,6 +268,13 @@ def test_a_value_is_worked_out_on_small_data_in_place_of_the_sheets(values):
     assert float(first.answer.split()[0]) == pytest.approx(result_of(program, name, assumed))
     assert values.asks("mean = data.mean()")[0].answer.startswith("In Zeile 1: AttributeError")
     assert all("Offene Frage" in question.answer for question in values.asks("mean = 2.96"))
+
+
+def test_a_hidden_test_in_the_notebook_is_not_printed(tutor):
+    sheet = tutor.grader.prepared.sheet
+    program = HEAD + "    return len(cases)"
+    cells = as_handed_in(sheet.cells, {"a": program, "count_high": TESTS})
+    assert [excerpt.code for excerpt in excerpts_of(Notebook(sheet, cells), {})] == [program]
 
 
 def test_what_a_test_does_to_the_students_names_is_no_part_of_the_code(tmp_path):
