@@ -120,13 +120,15 @@ def test_a_figure_follows_the_pointer_on_a_large_screen_and_lets_the_remote_go_o
 
 
 def test_the_speaker_view_shows_the_notes_with_their_minutes(show):
-    page = show(RECALL)
+    page = show(RECALL, at=".beside")
     with page.expect_popup() as opened:
         page.keyboard.press("s")
     notes = opened.value.locator(".speaker-controls-notes")
-    expect(notes).to_contain_text("Minute 0 bis 2 von", timeout=30_000)
+    expect(notes).to_contain_text("Minute 3 bis 6 von", timeout=30_000)
+    current = opened.value.frame_locator("#current-slide iframe").locator(".present h2")
+    expect(current).to_contain_text("Recall:", timeout=30_000)
     page.keyboard.press("ArrowRight")
-    expect(notes).to_contain_text("Minute 2 bis 3 von", timeout=30_000)
+    expect(notes).to_contain_text("Minute 6 bis 9 von", timeout=30_000)
 
 
 def test_the_handout_has_three_slides_a_page_still_pictures_and_the_answers_last(show):

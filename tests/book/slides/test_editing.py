@@ -195,7 +195,7 @@ def test_a_lecturers_course_builds_with_what_it_names_and_a_slip_is_named(tmp_pa
     assert not read_html(site / "chapters/ohne.html").select(".to-slides")
     assert dead_links_of_site(site) == []
     visit = Visit(
-        browser, f"{(site / 'folien/mein kapitel.html').as_uri()}#/3", viewport={"width": 1280, "height": 720}
+        browser, f"{(site / 'folien/mein kapitel.html').as_uri()}#/2", viewport={"width": 1280, "height": 720}
     )
     with visit.page.context:
         last = visit.page.locator(".reveal.ready .present li").last.bounding_box()

@@ -23,6 +23,7 @@ window.MathJax = { options: { enableMenu: false }, chtml: { matchFontHeight: fal
     const answers = [];
     const copies = sheets.map((sheet, index) => {
       const copy = sheet.cloneNode(true);
+      copy.classList.replace("figure", "beside");
       for (const control of copy.querySelectorAll(".live, script, nav")) control.remove();
       for (const answer of copy.querySelectorAll(".answer")) {
         answer.firstElementChild.prepend(`Folie ${index + 1}: `);
@@ -63,7 +64,6 @@ window.MathJax = { options: { enableMenu: false }, chtml: { matchFontHeight: fal
       maxScale: 4,
       center: false,
       hash: true,
-      hashOneBasedIndex: true,
       transition: "none",
       controlsTutorial: false,
       help: false, // it is English
