@@ -15,15 +15,15 @@ SCREEN = {"width": 1280, "height": 720}
 RECALL, ROC = "folien/04-recall-precision-accuracy", "folien/09-roc-und-auc"
 # By the boxes of what is drawn, which is not how the deck itself measures. Some shrinking is left to fonts.
 OVERFLOWS = """() => {
-  const sheet = Reveal.getCurrentSlide().querySelector(".sheet");
-  const floor = sheet.querySelector("footer").getBoundingClientRect().top + 4;
+  const board = Reveal.getCurrentSlide().querySelector(".board");
+  const floor = board.querySelector("footer").getBoundingClientRect().top + 4;
   const isOutside = (part) => {
     const box = part.getBoundingClientRect();
     const isCut = part.matches("pre") && part.scrollWidth > part.clientWidth;
     return box.height > 0 && (isCut || box.top < 0 || box.left < 0 || box.right > 1280 || box.bottom > floor);
   };
-  const parts = sheet.querySelectorAll("h1, h2, p, li, pre, table, mjx-math, .live > *");
-  const isShrunk = Number(getComputedStyle(sheet).getPropertyValue("--fit")) < 0.9;
+  const parts = board.querySelectorAll("h1, h2, p, li, pre, table, mjx-math, .live > *");
+  const isShrunk = Number(getComputedStyle(board).getPropertyValue("--fit")) < 0.9;
   return isShrunk || [...parts].some(isOutside);
 }"""
 OVERFLOWING_SLIDES = f"""() => Reveal.getSlides().flatMap((_, index) => {{
@@ -135,7 +135,7 @@ def test_the_handout_has_three_slides_a_page_still_pictures_and_the_answers_last
     page = show(RECALL)
     count = page.evaluate("Reveal.getTotalSlides()")
     pages = [
-        sheet.extract_text() for sheet in PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages
+        paper.extract_text() for paper in PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages
     ]
     assert count / 3 <= len(pages) <= count / 3 + 2
     slides, key = " ".join(" ".join(pages).split()).split("Lösungen")

@@ -11,18 +11,18 @@ window.MathJax = { options: { enableMenu: false }, chtml: { matchFontHeight: fal
   const overflows = (box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
 
   /** For a lecturer's long slide, or a wide font. The shipped slides fit without it. */
-  function shrinkToFit(sheet) {
-    const boxes = [sheet, ...sheet.querySelectorAll("h2, .words, .picture")];
+  function shrinkToFit(board) {
+    const boxes = [board, ...board.querySelectorAll("h2, .words, .picture")];
     for (let size = 0.95; size >= SMALLEST && boxes.some(overflows); size -= 0.05) {
-      sheet.style.setProperty("--fit", size.toFixed(2));
+      board.style.setProperty("--fit", size.toFixed(2));
     }
   }
 
   /** Copies of the slides for paper: figures as their still pictures, and the quizzes' answers at the end. */
-  function handout(sheets) {
+  function handout(boards) {
     const answers = [];
-    const copies = sheets.map((sheet, index) => {
-      const copy = sheet.cloneNode(true);
+    const copies = boards.map((board, index) => {
+      const copy = board.cloneNode(true);
       copy.classList.replace("figure", "beside");
       for (const control of copy.querySelectorAll(".live, script, nav")) control.remove();
       for (const answer of copy.querySelectorAll(".answer")) {
@@ -51,9 +51,9 @@ window.MathJax = { options: { enableMenu: false }, chtml: { matchFontHeight: fal
     await MathJax.startup?.promise;
     await document.fonts.ready;
     const deck = document.getElementById("deck");
-    const sheets = [...deck.querySelectorAll(".sheet")];
-    sheets.forEach(shrinkToFit);
-    document.body.append(handout(sheets));
+    const boards = [...deck.querySelectorAll(".board")];
+    boards.forEach(shrinkToFit);
+    document.body.append(handout(boards));
     addEventListener("keydown", leaveControl, { capture: true });
     deck.addEventListener("keydown", keepKeysInControl);
     deck.classList.add("reveal"); // only now, since it hides the slides that were to be measured
