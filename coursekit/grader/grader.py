@@ -21,6 +21,7 @@ from coursekit.sheets.model.trusted import quietly
 from coursekit.sheets.sheet import Sheet, Step
 
 NOT_PLAIN = "the model solution passes it only there"
+LATE_IMPORTS = {"numpy.ma"}  # `np.unique` and `np.median` would import it anew in each student's process
 
 
 @dataclass(frozen=True)
@@ -149,4 +150,5 @@ def _modules(sheet: Sheet, inside: Iterable[Step]) -> tuple[str, ...]:
     if any("sys.modules" in cell.source for cell in sheet.cells if cell.role == "test"):
         return ()
     own = {Path(name).parts[0].removesuffix(".py") for name in (*sheet.files, *sheet.side_files.edited)}
-    return tuple(sorted(module for module in _imports(sheet, inside) if module.partition(".")[0] not in own))
+    modules = _imports(sheet, inside) | LATE_IMPORTS
+    return tuple(sorted(module for module in modules if module.partition(".")[0] not in own))

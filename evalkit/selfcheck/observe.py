@@ -111,6 +111,8 @@ def observe(
 
 def canonical(value: Any) -> Any:
     """Nested lists of numbers and strings, whatever containers and number types the answer chose."""
+    if type(value) is float:  # the most common kind, which the tests below would be slow to find
+        return value
     if isinstance(value, np.ndarray | np.generic):
         if value.dtype.kind in "biuf":
             return value.astype(float).tolist()
@@ -157,6 +159,8 @@ def overlap(a: Any, b: Any) -> float:
 
 
 def _differ(after: Any, before: Any) -> bool:
+    if after is before:  # `deepcopy` copies nothing that cannot change
+        return False
     if isinstance(before, np.ndarray):
         return not np.array_equal(after, before, equal_nan=before.dtype.kind == "f")
     if isinstance(before, list | tuple):

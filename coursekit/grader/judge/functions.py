@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from coursekit.grader.judge import worthless
-from coursekit.grader.judge.attempt import Attempt
+from coursekit.grader.judge.attempt import Answer, Attempt
 from coursekit.grader.judge.calling import students_fault
 from coursekit.grader.judge.evidence import Evidence, Explanation, explained_by, mistake_named
 from coursekit.grader.judge.known import known_mistakes
@@ -14,6 +14,7 @@ from coursekit.grader.judge.results import Example, Mistake
 from coursekit.grader.judge.signature import function_signature, tells_enough
 from coursekit.grader.sandbox.faults import HANGS, library_fault
 from coursekit.grader.sandbox.host.reports import Stopped
+from coursekit.grader.sandbox.host.session import Session
 from coursekit.sheets.code.statements import Statement
 from coursekit.sheets.model.catalogue import Catalogue
 from coursekit.sheets.model.inputs import Arguments, is_small, shrunk_to_edges
@@ -33,11 +34,13 @@ class Observed:
 def look_into_function(attempt: Attempt, facts: Evidence) -> Evidence:
     """Return `facts` with an explanation if there is one, and with what the feedback and the lecturer see."""
     catalogue = attempt.answer.prepared.model.catalogues[attempt.answer.task.name]
-    observed = _observe(attempt, catalogue)
-    if observed.library:
-        return replace(facts, fault=library_fault(observed.library, None))
-    seen = observed.seen
-    evidence = _with_explanation(facts, attempt, catalogue, observed)
+    with attempt.answer.loaded() as session:
+        observed = _observe(session, attempt.answer, catalogue)
+        if observed.library:
+            return replace(facts, fault=library_fault(observed.library, None))
+        seen = observed.seen
+        search = RepairSearch(attempt.answer, catalogue, seen, session)
+        evidence = _with_explanation(facts, attempt, catalogue, observed, search)
     shown = _first_example(catalogue, seen)
     if not shown and any(behaviour is not MISSING for behaviour in seen):
         shown = _example_beyond_the_probes(attempt, catalogue, with_edges=bool(evidence.only_on_edge))
@@ -56,31 +59,30 @@ def look_into_function(attempt: Attempt, facts: Evidence) -> Evidence:
     )
 
 
-def _observe(attempt: Attempt, catalogue: Catalogue) -> Observed:
+def _observe(session: Session, answer: Answer, catalogue: Catalogue) -> Observed:
     probes, hidden = catalogue.inputs[: len(catalogue.public)], catalogue.inputs[len(catalogue.public) :]
     missing = Observed([MISSING] * len(catalogue.inputs))
-    with attempt.answer.loaded() as session:
-        observer = Observer(session, catalogue.name, catalogue.broken)
-        if not observer.finds_function():
-            return missing
-        try:
-            # The probes come first: the feedback quotes them, so no hidden input may have been seen.
-            seen, leftover = observer.on_all(probes), None
-            if differing := observer.second_call_that_differs(probes, seen, attempt.answer.cells):
-                number, second = differing
-                twice = example(
-                    catalogue, "\n".join([catalogue.calls[number]] * 2), second, catalogue.right[number]
-                )
-                leftover = replace(mistake_named(catalogue.answers, "leftover-state"), example=twice)
-                observer.before_each_call = attempt.answer.cells
-                seen = observer.on_all(probes)
-            return Observed([*seen, *observer.on_all(hidden)], observer.library, leftover)
-        except Stopped:
-            return missing
+    observer = Observer(session, catalogue.name, catalogue.broken)
+    if not observer.finds_function():
+        return missing
+    try:
+        # The probes come first: the feedback quotes them, so no hidden input may have been seen.
+        seen, leftover = observer.on_all(probes), None
+        if differing := observer.second_call_that_differs(probes, seen, answer.cells):
+            number, second = differing
+            twice = example(
+                catalogue, "\n".join([catalogue.calls[number]] * 2), second, catalogue.right[number]
+            )
+            leftover = replace(mistake_named(catalogue.answers, "leftover-state"), example=twice)
+            observer.before_each_call = answer.cells
+            seen = observer.on_all(probes)
+        return Observed([*seen, *observer.on_all(hidden)], observer.library, leftover)
+    except Stopped:
+        return missing
 
 
 def _with_explanation(
-    facts: Evidence, attempt: Attempt, catalogue: Catalogue, observed: Observed
+    facts: Evidence, attempt: Attempt, catalogue: Catalogue, observed: Observed, search: RepairSearch
 ) -> Evidence:
     answer, answers, seen = attempt.answer, catalogue.answers, observed.seen
     definitions = own_definitions(answer)
@@ -97,7 +99,6 @@ def _with_explanation(
     if facts.fault and facts.fault.kind in HANGS and not fails_on_small:
         return facts  # it may be right, and only slow
 
-    search = RepairSearch(answer, catalogue, seen)
     if known := _known(attempt, catalogue, observed):
         return replace(facts, known=search.shown_in(known))
     if set(catalogue.failing(seen)) <= catalogue.edges and is_right(answer, catalogue, but_for_edges=True):

@@ -54,6 +54,9 @@ class EditedText:
     def text(self) -> str:
         return self.texts[-1]
 
+    def scored(self, scores: Sequence[float]) -> "EditedText":
+        return EditedText(self.texts, self.edits, tuple(scores), self.follows_an_error)
+
     def after(self, edit: Edit, follows_an_error: bool) -> "EditedText":
         return EditedText(
             (*self.texts, edit.applied_to(self.text)), (*self.edits, edit), (), follows_an_error
@@ -105,19 +108,23 @@ def corrections(answers: Answers, texts: Sequence[str], edits: Sequence[Edit]) -
     return replace(found, mistakes=tuple(mistakes))
 
 
-def touches_given_code(edit: Edit, text: str, answer: Answer) -> bool:
-    """Return whether the edit changes a line that the sheet has put into the answer cell."""
-    lines = text.split("\n")
-    given = answer.prepared.sheet.answer_lines
-    if not any(lines[number - 1].strip() in given for number in edit.lines_in(text)):
-        return False
-    kept = {line.strip() for line in edit.applied_to(text).split("\n")}
-    return any(line.strip() in given - kept for line in lines)
+def sparing_given_code(edits: Iterable[Edit], text: str, answer: Answer) -> Iterator[Edit]:
+    """Yield the edits that change no line that the sheet has put into the answer cell."""
+    lines = [line.strip() for line in text.split("\n")]
+    given = answer.prepared.sheet.answer_lines & set(lines)
+    numbers = {number for number, line in enumerate(lines, 1) if line in given}
+    for edit in edits:
+        is_elsewhere = numbers.isdisjoint(edit.lines_in(text))
+        if is_elsewhere or given <= {line.strip() for line in edit.applied_to(text).split("\n")}:
+            yield edit
 
 
 class RepairSearch:
-    def __init__(self, answer: Answer, catalogue: Catalogue, seen: Sequence[Behaviour]) -> None:
-        self.answer, self.catalogue, self.seen = answer, catalogue, seen
+    def __init__(
+        self, answer: Answer, catalogue: Catalogue, seen: Sequence[Behaviour], session: Session
+    ) -> None:
+        """`session` has the answer loaded. Edits are screened there, which saves starting a process."""
+        self.answer, self.catalogue, self.seen, self.session = answer, catalogue, seen, session
         self.original = EditedText(("\n".join(statement.text for statement in own_definitions(answer)),))
         # The inputs on which it fails come first, since most edits fail there too.
         failing = [number for number in catalogue.failing(seen) if number in catalogue.regular]
@@ -132,8 +139,7 @@ class RepairSearch:
         if len(explanation.mistakes) != 1 or not self._is_possible:
             return explanation
         with suppress(Stopped):
-            with self.answer.loaded() as session:
-                versions = self._until_one_passes(session, self._next_versions(session, self.original))
+            versions = self._until_one_passes(self._next_versions(self.original))
             for version in self._promising(versions, with_edges=True):
                 if is_right(replace(self.answer, edited=version.text), self.catalogue):
                     line, corrected = changed_lines(*version.texts)
@@ -146,18 +152,15 @@ class RepairSearch:
         if not self._is_possible:
             return None
         with suppress(Stopped):
-            with self.answer.loaded() as session:
-                original, *once = self._screened(
-                    session, [self.original, *self._next_versions(session, self.original)]
-                )
+            original, *once = self._screened([self.original, *self._next_versions(self.original)])
             if found := self._proven(once):
                 return found
-            with self.answer.loaded() as session:
-                twice = []
-                for version in _worth_a_second_edit(once, original):
-                    twice += self._until_one_passes(session, self._next_versions(session, version))
-                    if any(map(self._passes_all, twice)):
-                        break
+            self.session.close()  # the first edits may have left names behind, such as an import
+            twice = []
+            for version in _worth_a_second_edit(once, original):
+                twice += self._until_one_passes(self._next_versions(version))
+                if any(map(self._passes_all, twice)):
+                    break
             return self._proven(twice) or self._with_known_mistakes(once)
         return None
 
@@ -166,9 +169,9 @@ class RepairSearch:
         can_be_proven = len(self.catalogue.regular) >= FEWEST_INPUTS
         return self.answer.may_repair and can_be_proven and 0 < len(self.original.text) <= MAX_CHARACTERS
 
-    def _next_versions(self, session: Session, version: EditedText) -> list[EditedText]:
+    def _next_versions(self, version: EditedText) -> list[EditedText]:
         """Return the version after each further edit, first those that Python's error suggests."""
-        text, fault = version.text, self._fault_of(session, version)
+        text, fault = version.text, self._fault_of(version)
         from_error: Iterable[Edit] = ()
         others = small_edits(text)[:MAX_EDITS]
         if fault and fault.kind == "syntax":
@@ -178,28 +181,26 @@ class RepairSearch:
             from_error = error_edits(text, fault.detail, fault.message, fault.line, names)
             others = [edit for edit in others if not _only_avoids(fault, edit, text)]
         versions: dict[str, EditedText] = {}
-        for edit, follows_an_error in [*((e, True) for e in from_error), *((e, False) for e in others)]:
-            if not touches_given_code(edit, text, self.answer):
+        for edits, follows_an_error in ((from_error, True), (others, False)):
+            for edit in sparing_given_code(edits, text, self.answer):
                 edited = version.after(edit, follows_an_error)
                 versions.setdefault(edited.text, edited)
         return [edited for edited in versions.values() if edited.text not in version.texts]
 
-    def _fault_of(self, session: Session, version: EditedText) -> Fault | None:
+    def _fault_of(self, version: EditedText) -> Fault | None:
         """Return the first error of that text, with its line there."""
-        if fault := session.run(Code(version.text, version.text), SECONDS_PER_CALL).fault:
+        if fault := self.session.run(Code(version.text, version.text), SECONDS_PER_CALL).fault:
             return fault
         if not version.edits and not any(behaviour.error for behaviour in self.seen):
             return None
-        observer = Observer(session, self.catalogue.name, self.catalogue.broken, stops=1)
+        observer = Observer(self.session, self.catalogue.name, self.catalogue.broken, stops=1)
         numbers = [n for n in (*self.regular, *self.edges) if version.edits or self.seen[n].error]
         for number in numbers[:2]:
             if fault := students_fault(observer.on(self.catalogue.inputs[number]).error):
                 return fault
         return None
 
-    def _screened(
-        self, session: Session, versions: Sequence[EditedText], misses: int = 2
-    ) -> list[EditedText]:
+    def _screened(self, versions: Sequence[EditedText], misses: int = 2) -> list[EditedText]:
         catalogue, numbers = self.catalogue, [*self.regular, *self.edges]
         cases = []
         for number in numbers:
@@ -208,13 +209,15 @@ class RepairSearch:
             cases.append((catalogue.inputs[number], result, "list" if type(result) is list else ""))
         seconds = SECONDS + SLOWER * sum(catalogue.seconds[number] for number in numbers)
         texts = [version.text for version in versions]
-        scores = session.screen(catalogue.name, cases, catalogue.answers.properties, texts, seconds, misses)
-        return [replace(version, scores=tuple(own)) for version, own in zip(versions, scores, strict=True)]
+        scores = self.session.screen(
+            catalogue.name, cases, catalogue.answers.properties, texts, seconds, misses
+        )
+        return [version.scored(own) for version, own in zip(versions, scores, strict=True)]
 
-    def _until_one_passes(self, session: Session, versions: Sequence[EditedText]) -> list[EditedText]:
+    def _until_one_passes(self, versions: Sequence[EditedText]) -> list[EditedText]:
         """Screen the versions a few at a time, and return the first few among which one passes."""
         for start in range(0, len(versions), AT_A_TIME):
-            some = self._screened(session, versions[start : start + AT_A_TIME], misses=1)
+            some = self._screened(versions[start : start + AT_A_TIME], misses=1)
             if any(map(self._passes_all, some)):
                 return some
         return []

@@ -15,7 +15,7 @@ from coursekit.grader.judge.calling import Caller
 from coursekit.grader.judge.evidence import Evidence, Explanation, explained_by, mistake_named
 from coursekit.grader.judge.follow_on import Judged
 from coursekit.grader.judge.orders import tidied
-from coursekit.grader.judge.repair import corrections, touches_given_code
+from coursekit.grader.judge.repair import corrections, sparing_given_code
 from coursekit.grader.judge.signature import value_signature
 from coursekit.grader.judge.testing import TEST_CPU_SECONDS
 from coursekit.grader.sandbox.host.reports import Stopped
@@ -189,7 +189,7 @@ def _repaired(attempt: Attempt, edits_left: int = 2) -> Explanation | None:
     if fault.kind == "syntax":
         edits = syntax_edits(text)
     unfinished = []
-    for edit in islice((edit for edit in edits if not touches_given_code(edit, text, answer)), MAX_EDITS):
+    for edit in islice(sparing_given_code(edits, text, answer), MAX_EDITS):
         notebook = answer.notebook.with_text(text, edit.applied_to(text))
         without = () if answer.loan.in_students_form else answer.loan.functions
         again = replace(

@@ -60,6 +60,8 @@ def encode(value: Any, depth: int = 0, tables: list[str] | None = None) -> Any:
     kind = type(value)
     if kind in ATOMS or (kind is int and -(2**63) <= value < 2**63):
         return value
+    if kind is np.ndarray and value.dtype.kind in ARRAY_KINDS:
+        return _encode_array(value, depth)
     if hasattr(kind, "refuse_to_pass"):  # the result of a library that is absent from the sandbox
         value.refuse_to_pass()
     if depth > MAX_DEPTH:

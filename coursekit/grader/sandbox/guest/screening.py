@@ -8,6 +8,7 @@ import __future__
 import pickle
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from coursekit.grader.sandbox.guest.timer import OutOfTime, time_limit
@@ -20,17 +21,26 @@ MAX_HANGS = 12  # a version that never ends costs as much time as fifty others
 
 @dataclass(frozen=True)
 class ScreenedInput:
-    arguments: bytes  # pickled here, so that each call gets a fresh copy quickly
-    expected: Any
+    """Most versions fail on the first input, so the others are prepared only when they are needed."""
+
+    args: tuple[Any, ...]
+    result: Any
     expected_type: str  # empty if any container will do
+
+    @cached_property
+    def arguments(self) -> bytes:
+        """Pickled, so that each call gets a fresh copy quickly."""
+        return pickle.dumps(self.args)
+
+    @cached_property
+    def expected(self) -> Any:
+        return canonical(self.result)
 
 
 class Screening:
     def __init__(self, names: dict[str, Any], function: str, cases: list[Any], properties: str) -> None:
         self.names, self.function = names, function
-        self.cases = [
-            ScreenedInput(pickle.dumps(args), canonical(right), kind) for args, right, kind in cases
-        ]
+        self.cases = [ScreenedInput(*case) for case in cases]
         checks: dict[str, Any] = {"Finding": Finding}
         exec(f"import numpy as np\n{properties}", checks)
         self.broken = checks.get("broken")

@@ -82,6 +82,7 @@ class Workspace:
     hung_functions: set[str] = field(default_factory=set)
     has_hung: bool = False
     hopeless: dict[tuple[str, frozenset[str]], Ran] = field(default_factory=dict)  # cells, by text and loan
+    running: "Session | None" = None  # a sandbox has one process at a time
 
 
 @dataclass(frozen=True)
@@ -121,9 +122,15 @@ class Session:
         self.process = None
 
     def start(self) -> None:
-        """See to it that a process is there, with all cells so far run. Raises `Stopped` if none lasts."""
+        """See to it that a process is there, with all cells so far run. Raises `Stopped` if none lasts.
+
+        It ends the process of any other session, which starts anew when it is next used.
+        """
         if self.process:
             return
+        if self.workspace.running:
+            self.workspace.running.close()
+        self.workspace.running = self
         loan = self.loan
         order = loan.functions and [[*map(marshal.dumps, loan.definitions)], loan.array_parameters]
         self.process = Process(self.workspace.sandbox, order)
