@@ -163,7 +163,7 @@ def help_for(
 
 
 def _tested(cell: str, call: FailedCall | None) -> tuple[RecordedSheet, RecordedTask] | None:
-    """By the cell's text; or by the function, if the student's copy of the sheet is older than the help."""
+    """Return the task that a cell tests: by its text, or by the failed call if the student has changed it."""
     tasks = [(sheet, task) for sheet in sheets_here() for task in sheet.tasks if task.test]
     by_text = [(sheet, task) for sheet, task in tasks if task.test.split() == cell.split()]
     by_name = [(sheet, task) for sheet, task in tasks if call and task.answer == call.function]

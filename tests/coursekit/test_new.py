@@ -27,6 +27,7 @@ def test_a_new_sheet_passes_the_check_and_names_its_wrong_answer(tmp_path):
     assert (found.problems, found.notes, found.wrong, len(found.advice)) == ([], [], 1, 1)
     text = course.exercise("übung-8").read_text()
     assert "# Übung 8" in text and "(2 Punkte)" in text and '"2 Punkte ·' in text and "SHEET_" not in text
+    assert "Für eine Lösung mit scikit-learn" in text
     [wrong] = load_sheet(course, "übung-8").tasks[0].answers.wrong_answers
     handed_in = {"a": filled_in(course, "übung-8", {"miss_rate_answer": wrong.code})}
     results = grade(tmp_path, handed_in, sheet="übung-8")

@@ -237,7 +237,7 @@ CASES = {
             precision=function("precision(t, p)", "return t @ p / p.sum() if p.sum() else 0.0"),
             reported_precision=f"reported_precision = {ON_REPORT.replace('scores_report', 'scores_choose')}",
         ),
-        {"reported_precision": 1},
+        {"reported_precision": 1.5},
         "reported_precision",
         "Labels der einen Hälfte mit den Scores der anderen",
     ),

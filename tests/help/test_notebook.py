@@ -106,7 +106,7 @@ def test_a_broken_cell_that_only_uses_a_functions_name_leaves_it_solved(student)
 
 
 @pytest.mark.parametrize("cell", ["recall", "progress"])
-def test_an_interrupt_names_her_line_and_none_of_ours(student, cell):
+def test_an_interrupt_names_the_students_line_and_none_of_ours(student, cell):
     student.run("def recall(t, p):\n    raise KeyboardInterrupt")
     text = student.cell(cell).text
     assert all(part in text for part in ("angehalten", "Aufruf: recall(", "Zeile: raise", "Endlosschleife"))
@@ -136,7 +136,7 @@ def test_a_function_that_hangs_on_a_recorded_input_does_not_hang_the_help(studen
     assert "Ihr Ergebnis: 7" in output.text
 
 
-def test_a_librarys_mistake_is_not_named_as_hers(student):
+def test_a_librarys_mistake_is_not_named_as_the_students(student):
     text = student.answer(
         "recall", "import evalkit\ndef recall(t, p):\n    return evalkit.precision(t, p)"
     ).text
@@ -144,7 +144,7 @@ def test_a_librarys_mistake_is_not_named_as_hers(student):
     assert "berechnet die Precision" not in text
 
 
-def test_her_own_cells_keep_their_traceback(student):
+def test_a_students_own_cells_keep_their_traceback(student):
     assert "Traceback" in student.run("recall(1 / 0, 2)").text
 
 
@@ -238,6 +238,12 @@ def test_the_visible_tests_catch_the_ordinary_special_cases(sheet, task, mistake
         for form in (form for form in answers.wrong_answers if form.name == mistake):
             assert " ".join(answers.mistake(mistake).says.split()) in student.answer(task, form.code).text
         assert student.cell(task).error
+
+
+def test_the_visible_tests_catch_counts_that_are_unpacked_in_another_order():
+    with student_at(COURSE, "blatt1") as student:
+        code = "def recall(y_true, y_pred):\n    tp, fp, fn, tn = count_outcomes(y_true, y_pred)\n"
+        assert student.solve().answer("recall", f"{code}    return tp / (tp + fn) if tp else 0.0").error
 
 
 def test_the_visible_tests_catch_an_example_that_is_read_in_place_of_the_parameter():

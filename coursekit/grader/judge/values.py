@@ -21,7 +21,7 @@ from coursekit.grader.judge.testing import TEST_CPU_SECONDS
 from coursekit.grader.sandbox.host.reports import Stopped
 from coursekit.sheets.code.statements import Statement, file_name, needed_for, statements_behind
 from coursekit.sheets.edits import Edit
-from coursekit.sheets.edits.typos import error_edits, syntax_edits
+from coursekit.sheets.edits.typos import WANTS_AN_ARRAY, error_edits, syntax_edits
 from coursekit.sheets.model.trusted import TookTooLong, cpu_limit, with_copies
 from coursekit.sheets.model.ways import Ways
 from evalkit.selfcheck.naming import NUMBER, certain
@@ -200,7 +200,8 @@ def _repaired(attempt: Attempt, edits_left: int = 2) -> Explanation | None:
             return correction
         runs_through = not (again.loading_faults or again.test.fault)
         if runs_through and (known := _known(ShownWay(again), _ways_for(again))):
-            return correction + known
+            # The earlier tasks may return lists, so one that is handed on is no second mistake.
+            return known if WANTS_AN_ARRAY.search(fault.message) else correction + known
         if any(later.line > fault.line for later in list(again.loading_faults.values())[:1]):
             unfinished.append((correction, again))
     for correction, again in unfinished[:1] if edits_left > 1 else ():

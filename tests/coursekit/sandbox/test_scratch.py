@@ -18,7 +18,7 @@ def folders(tmp_path):
     return own, files
 
 
-def test_her_files_never_change_the_sheets_or_leave_the_folder(folders, tmp_path):
+def test_a_students_files_never_change_the_sheets_or_leave_the_folder(folders, tmp_path):
     own, files = folders
     students = {"data/a.txt": b"student", "top.txt": b"student", "new/c.txt": b"student"}
     odd = ["../out.txt", f"{tmp_path}/out.txt", "top.txt/below", "data/b.txt/below", "data", "x" * 300, "a\0"]
