@@ -27,6 +27,7 @@ def review(course: Course, folders: Sequence[Results], marker: str | None, port:
         if browser and sys.stdout.isatty():
             threading.Thread(target=webbrowser.open, args=[served.one_time_address], daemon=True).start()
         served.server.run()
+    desk.require_folders()
     if desk.outputs.problem:
         raise CourseError(f"your steps are saved, but the outputs are behind: {desk.outputs.problem}")
     print("\nGrades, feedback and worksheet are up to date.")

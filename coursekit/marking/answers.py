@@ -11,6 +11,7 @@ from functools import cached_property
 
 from coursekit.grader.judge.results import TaskResult
 from coursekit.grader.notebook.cells import Cell
+from coursekit.grader.notebook.notebook import Notebook
 from coursekit.marking.notebook import ShownCell
 from coursekit.sheets.cells import SheetCell, headings
 from coursekit.sheets.code.statements import NOT_PYTHON, Statement, needed_for, split_cell
@@ -41,7 +42,7 @@ class Answer:
         return not any(written_lines(shown.cell.source) or shown.attachments for shown in self.cells)
 
     def lines_unlike(self, other: "Answer") -> list[str]:
-        """Only if the two are so near that the eye would take them for the same."""
+        """Return the differing lines, but only if the eye would take the two answers for the same."""
         own, others = ([line for s in one.cells for line in _lines(s.cell.source)] for one in (self, other))
         known = set(map(_words, others))
         new = [line.strip() for line in own if _words(line) not in known]
@@ -49,40 +50,37 @@ class Answer:
 
 
 class Finder:
-    """Rather shows a cell too many than hides one that could move the points."""
+    """Finds a task's answer in a notebook. It rather shows a cell too many than hides one that counts."""
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self.given = {_words(cell.public) for cell in (*sheet.cells, *sheet.around)}
-        self.tasks = {
-            key: task
-            for task in sheet.tasks
-            for cell in (task.cell, *task.answer_cells)
-            for key in _ids(cell)
+        self._task_of = {
+            id(cell): task.name for task in sheet.tasks for cell in (task.cell, *task.answer_cells)
         }
+        self._answer_cells = {id(cell) for task in sheet.tasks for cell in task.answer_cells}
 
     def answer(self, task: Task, result: TaskResult, notebook: Sequence[ShownCell]) -> Answer:
-        cells = [shown.cell for shown in notebook]
-        own = {at for at, shown in enumerate(notebook) if self.is_students(shown)}
-        found = set(self._around(task, cells))
+        cells, originals = [shown.cell for shown in notebook], self._originals(notebook)
+        tasks = [self._task_of.get(id(original), "") for original in originals]
+        own = set(self._students_cells(notebook, originals))
+        found = set(self._around(task, cells, tasks))
         if task.step:
             found |= self._feeding(task, result, cells, own)
-        # Where not even its cell is left, the answer may stand anywhere.
-        is_lost = not any(self._task_of(cell) is task for cell in cells) and not found & own
-        found = own if is_lost else found & own
-        loose = (at for at in sorted(own - found) if not (task.step or self._task_of(cells[at])))
+        found &= own
+        if not found and task.name not in tasks:
+            found = own  # where not even its cell is left, the answer may stand anywhere
+        loose = [] if task.step else [at for at in sorted(own - found) if not tasks[at]]
         return Answer(
             tuple(notebook[at] for at in sorted(found)), not task.step, tuple(notebook[at] for at in loose)
         )
 
-    def is_students(self, shown: ShownCell) -> bool:
-        """Whether the student wrote or changed this cell, or was meant to."""
-        task, words = self._task_of(shown.cell), _words(shown.cell.source)
-        ids = {key for cell in task.answer_cells for key in _ids(cell)} if task else set()
-        return bool(ids & _ids(shown.cell) or shown.attachments or (words and words not in self.given))
+    def students_cells(self, notebook: Sequence[ShownCell]) -> list[int]:
+        """Return the positions of the cells that the student wrote or changed, or was meant to."""
+        return list(self._students_cells(notebook, self._originals(notebook)))
 
     def question(self, task: Task) -> list[SheetCell]:
-        """The sheet's text since the heading or the task before."""
+        """Return the sheet's text since the heading or the task before."""
         text: list[SheetCell] = []
         for cell in self.sheet.cells:
             if cell.kind == "markdown" and not cell.is_solution:
@@ -92,24 +90,35 @@ class Finder:
             text = [] if cell.has_points else text
         return text
 
-    def _task_of(self, cell: Cell) -> Task | None:
-        return self.tasks.get(cell.grade_id) or self.tasks.get(cell.id)
+    def _originals(self, notebook: Sequence[ShownCell]) -> list[SheetCell | None]:
+        """Return for each cell the sheet's that it stands for or copies, as the grader has aligned them."""
+        aligned = Notebook(self.sheet, [shown.cell for shown in notebook]).placed
+        original_of = {id(placed.cell): placed.original for placed in aligned}
+        return [original_of.get(id(shown.cell)) for shown in notebook]
+
+    def _students_cells(
+        self, notebook: Sequence[ShownCell], originals: Sequence[SheetCell | None]
+    ) -> Iterator[int]:
+        for at, (shown, original) in enumerate(zip(notebook, originals, strict=True)):
+            words = _words(shown.cell.source)
+            if id(original) in self._answer_cells or shown.attachments or (words and words not in self.given):
+                yield at
 
     def _is_heading(self, cell: Cell) -> bool:
         return cell.kind == "markdown" and _words(cell.source) in self.given and bool(headings(cell.source))
 
-    def _around(self, task: Task, cells: Sequence[Cell]) -> Iterator[int]:
-        """Its cells, and their neighbours up to another task's cell or the sheet's next heading."""
-        for start in (at for at, cell in enumerate(cells) if self._task_of(cell) is task):
+    def _around(self, task: Task, cells: Sequence[Cell], tasks: Sequence[str]) -> Iterator[int]:
+        """Yield the task's cells, and their neighbours up to another task's cell or a given heading."""
+        for start in (at for at, name in enumerate(tasks) if name == task.name):
             yield start
             for way in (range(start - 1, -1, -1), range(start + 1, len(cells))):
                 for at in way:
-                    if self._task_of(cells[at]) or self._is_heading(cells[at]):
+                    if tasks[at] or self._is_heading(cells[at]):
                         break
                     yield at
 
     def _feeding(self, task: Task, result: TaskResult, cells: Sequence[Cell], own: set[int]) -> set[int]:
-        """The cells that define the answer or something it uses, but for other answers that do no harm."""
+        """Return the cells that define the answer or what it uses, without other answers that do no harm."""
         blamed = {task.name, result.fault_in, *result.follows_from}
         harmless = {name for t in self.sheet.tasks if t.name not in blamed for name in t.own_names}
         harmless = harmless & self.sheet.functions - task.own_names
@@ -124,10 +133,6 @@ class Finder:
 def _feeds(statement: Statement, needed: set[str], result: TaskResult) -> bool:
     is_faulty = bool(result.fault and result.fault.code and result.fault.code.strip() in statement.text)
     return is_faulty or bool(statement.writes & needed)
-
-
-def _ids(cell: Cell | SheetCell) -> set[str]:
-    return {cell.grade_id, cell.id} - {""}
 
 
 def _words(source: str) -> str:

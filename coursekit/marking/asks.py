@@ -7,7 +7,7 @@ from functools import cached_property
 
 from coursekit.marking.folder import Folder
 from coursekit.marking.groups import short_id
-from coursekit.marking.wording import describe, question_text, time_text
+from coursekit.marking.wording import describe, file_name, time_text, version_text
 from coursekit.records.decisions import Accept, Action, Choose, Extend, Group, Points, Remove, Same
 from coursekit.records.identity import Person, Unsure
 from coursekit.records.lateness import LATE
@@ -76,8 +76,6 @@ def asks_across(semester: Semester, folders: dict[str, Folder]) -> Iterator[Ask]
     for unsure in semester.unsure:
         if unsure.others:
             yield _identity(folders[unsure.person.mentions[0].sheet], unsure)
-    for folder in folders.values():
-        yield from _known_from_other_sheets(folder, semester)
     for question in (question for one in semester.participants for question in one.conflicts):
         sheets = {decision.step.sheet for decision in question.decisions}
         if len(sheets) > 1:
@@ -86,14 +84,6 @@ def asks_across(semester: Semester, folders: dict[str, Folder]) -> Iterator[Ask]
 
 def choosing(standing: Standing, version: Version) -> Choose:
     return Choose(standing.person.key, version.digest, tuple(one.digest for one in standing.versions))
-
-
-def version_text(version: Version) -> str:
-    points = f"{points_text(version.tested_points)} points from the tests"
-    origin = "added by hand" if version.by_hand else version.source and f"from {version.source}"
-    return ", ".join(
-        filter(None, (version.result.unreadable or points, origin, time_text(version.handed_in)))
-    )
 
 
 def _conflict(
@@ -110,11 +100,11 @@ def _conflict(
         )
         for side in question.decisions
     )
-    return Ask(folder, CONFLICT, question_text(question), tuple(choices), standings)
+    return Ask(folder, CONFLICT, question.headline, tuple(choices), standings)
 
 
 def _on_file(folder: Folder, standing: Standing) -> Iterator[Ask]:
-    """One at a time, since the others may go with a change of file."""
+    """Ask about a file, one topic at a time, since the others may go with a change of file."""
     own = [question for question in standing.questions if not question.task and question.kind != "conflict"]
     if not own:
         return
@@ -123,9 +113,9 @@ def _on_file(folder: Folder, standing: Standing) -> Iterator[Ask]:
     accept = Accept(key, standing.file, tuple(question.id for question in questions))
     files = [
         Choice(
-            f"{version.name} counts",
+            f"{file_name(version, standing)} counts",
             (choosing(standing, version),),
-            version_text(version),
+            version_text(version, standing),
             version is standing.version,
         )
         for version in sorted(standing.versions, key=lambda version: version is not standing.version)
@@ -156,7 +146,7 @@ def _partners(folder: Folder, standings: Sequence[Standing]) -> Ask:
 
 
 def _plain_partners(folder: Folder, teams: Sequence[Sequence[Standing]]) -> Iterator[Ask]:
-    """Asks about all plain pairs at once, so that the lecturer need not accept each by itself."""
+    """Ask about all plain pairs at once, so that the lecturer need not accept each by itself."""
     named = Counter(standing for team in teams for standing in team)
     plain = [t for t in teams if all(named[s] == 1 for s in t) and len({s.file for s in t} - {""}) == 1]
     if len(plain) >= MANY_PROPOSALS:
@@ -164,17 +154,6 @@ def _plain_partners(folder: Folder, teams: Sequence[Sequence[Standing]]) -> Iter
         text = f"in {len(plain)} proposed groups there is one file, and no member is named by another group"
         choice = Choice(f"Accept these {len(plain)} groups", groups, "Skip this to see them one by one.")
         yield Ask(folder, PARTNERS, text, (choice,), teams=tuple(map(tuple, plain)))
-
-
-def _known_from_other_sheets(folder: Folder, semester: Semester) -> Iterator[Ask]:
-    """A folder knows only its own decisions, and its worksheet needs both rows to be one person."""
-    pairs = [(unsure.person, other) for unsure in folder.results.unsure() for other in unsure.others]
-    owner = {key: one.person.key for one in semester.participants for key in one.person.keys} if pairs else {}
-    if same := [(a, b) for a, b in pairs if owner.get(a.key, "") == owner.get(b.key)]:
-        names = ", ".join(one.name for one, _ in same[:20])
-        text = f"these are twice on {folder.name}, but each is one person on your other sheets: {names}."
-        choice = Choice("Join them here too", tuple(Same(a.key, b.key) for a, b in same), is_proposed=True)
-        yield Ask(folder, IDENTITY, text, (choice,))
 
 
 def _identity(folder: Folder, unsure: Unsure) -> Ask:

@@ -20,6 +20,10 @@ from coursekit.records.semester import counted, join
 from coursekit.records.versions import NOT_GRADED
 
 
+class Purged(CourseError):
+    """A results folder was deleted while the page was open."""
+
+
 @dataclass(frozen=True)
 class Taken:
     steps: Sequence[tuple[Folder, Step]]  # admitting takes one in each folder
@@ -44,17 +48,21 @@ class Desk:
         self.notice = self.problem = ""
         # Over the sheets that the admission list joins. Its points are out of date.
         self.identities = Kept(partial(join, counted(results) or results), self._who)
-        self.rule = Rule()  # the one that the lecturer tried last
         self._admission: tuple[object, AdmissionList] | None = None
         self._published: dict[str, object] = {}
         self._grading, self._tried = threading.Lock(), set[tuple[str, str]]()
+
+    def require_folders(self) -> None:
+        """Raise `Purged` once a folder is gone."""
+        for folder in self.folders.values():
+            if folder.is_gone():
+                raise Purged(f"{folder.results.out} has been purged or moved")
 
     def admission(self, rule: Rule) -> AdmissionList:
         results = [folder.results for folder in self.folders.values()]
         basis, known = (rule, [one.standings() for one in results]), self._admission
         if not known or known[0] != basis:
             self._admission = known = basis, admission_list(results, rule)
-        self.rule = rule
         return known[1]
 
     def asks(self) -> list[Ask]:
@@ -75,7 +83,7 @@ class Desk:
 
     @contextmanager
     def taking(self, page: str) -> Iterator[None]:
-        """Joins the steps that are taken in the marker's name meanwhile, so that they are undone as one."""
+        """Join the steps that are taken in the marker's name meanwhile, so that they are undone as one."""
         before = {step.id for folder in self.folders.values() for step in folder.results.steps()}
         yield
         steps = ((folder, step) for folder in self.folders.values() for step in folder.results.steps())
@@ -85,7 +93,7 @@ class Desk:
             self.taken.append(Taken(new, describe(new[0][1].actions[-1:], new[0][0]), page))
 
     def take_back(self) -> str:
-        """Undoes the marker's last step. Returns the page on which it was taken."""
+        """Undo the marker's last step, and return the page on which it was taken."""
         last = self.taken[-1]
         for folder, step in last.steps:
             folder.results.decide([Undo(step.id)], by=self.marker)
@@ -94,11 +102,13 @@ class Desk:
         return last.page
 
     def follow_changes(self) -> None:
-        """Updates the outputs after a step by the marker, another command, or a tutor's copied file."""
+        """Update the outputs after a step by the marker, another command, or a tutor's copied file."""
         for name, folder in self.folders.items():
+            if folder.is_gone():
+                continue
             if (standings := folder.results.standings()) is not self._published.get(name):
                 self._published[name] = standings
-                self.outputs.ask_for(folder.publisher.refresh)
+                self.outputs.ask_for(folder.publish)
                 if self._ungraded(folder):
                     self.outputs.ask_for(self._grade_all)
 
@@ -110,12 +120,12 @@ class Desk:
 
     def _grade_what_came(self, folder: Folder) -> None:
         with self._grading:
-            if ungraded := self._ungraded(folder):
+            if not folder.is_gone() and (ungraded := self._ungraded(folder)):
                 self.regrade(folder.results.out)
                 self._tried |= ungraded
 
     def _grade_all(self) -> None:
-        """Grades files that a tutor added in a copy, or the marker just before the command was ended."""
+        """Grade files that a tutor added in a copy, or the marker just before the command was ended."""
         for folder in self.folders.values():
             self._grade_what_came(folder)
 

@@ -46,11 +46,24 @@ class Folder:
     def __init__(self, results: Results) -> None:
         self.results, self.name = results, results.sheet.name
         self.publisher = Publisher(results)
-        self.finder = Kept(lambda: Finder(self.sheet), lambda: self.sheet.tasks)
+        self.finder = Kept(lambda: Finder(self.sheet), lambda: id(self.sheet))
         self.proposals = Kept(results.proposals, lambda: (self.who(), of_kind(Group, results.decisions())))
         self.pairs = Kept(partial(pairs_in, results), self.who)
         self.notebook = lru_cache(maxsize=4)(self._notebook)
         self._likeness: dict[object, str] = {}
+        self._is_gone = False
+
+    def is_gone(self) -> bool:
+        """Return whether the folder has been purged or moved.
+
+        That is final, since what is still in memory must not get into a new folder of the same name.
+        """
+        self._is_gone = self._is_gone or not (self.results.store.folder / "index.json").exists()
+        return self._is_gone
+
+    def publish(self) -> None:
+        if not self.is_gone():
+            self.publisher.refresh()
 
     @property
     def sheet(self) -> Sheet:
@@ -63,7 +76,7 @@ class Folder:
         return [s for s in standings if (s.version or s.tasks) and not (s.is_echo or s.removed)]
 
     def who(self) -> object:
-        """Who takes part with which file; no mark changes it."""
+        """Return who takes part with which file; no mark changes it."""
         return [(s.person, s.version, s.team, s.removed) for s in self.results.standings().values()]
 
     def task(self, name: str) -> Task | None:
@@ -78,7 +91,7 @@ class Folder:
         return standing.person.name if standing else key.rpartition(":")[2]
 
     def mean_points(self) -> dict[str, float]:
-        """Of the tasks on which everyone has points."""
+        """Return the mean of each task on which everyone has points."""
         points, unmarked = defaultdict(list), set()
         for grade in (grade for standing in self.handed_in for grade in standing.tasks):
             if (reached := grade.points) is None:
@@ -88,19 +101,19 @@ class Folder:
         return {task: statistics.fmean(reached) for task, reached in points.items() if task not in unmarked}
 
     def naming_lines(self, team: Sequence[Standing]) -> Iterator[tuple[Standing, list[str]]]:
-        """Where one of them names another: "Danke an …" makes no partner."""
+        """Yield the lines in which one of them names another, since "Danke an …" makes no partner."""
         for author in team:
+            if not author.version:
+                continue
             others = Directory([standing.person for standing in team if standing.file != author.file])
-            cells = (
-                (file_names(author.version), *self.results.cells(author.version)) if author.version else ()
-            )
-            own = (cell for cell in cells if self.finder().is_students(ShownCell(cell)))
-            lines = (Cell(cell.kind, line) for cell in own for line in cell.source.splitlines())
-            if found := [
-                one.source
-                for one in lines
-                if any(others.named_in(typed_lines([one], frozenset()), author.person))
-            ]:
+            cells = self.results.cells(author.version)
+            own = [cells[at] for at in self.finder().students_cells([*map(ShownCell, cells)])]
+            found = []
+            for cell in (file_names(author.version), *own):
+                for line in cell.source.splitlines():
+                    if any(others.named_in(typed_lines([Cell(cell.kind, line)], frozenset()), author.person)):
+                        found.append(line)
+            if found:
                 yield author, found
 
     def groups(self, task: Task) -> list[AnswerGroup]:
@@ -120,7 +133,7 @@ class Folder:
         return self._answer(member, member.standing.version)
 
     def earlier_answers(self, member: Member) -> list[Answer]:
-        """Those that the marks in question were given for, if they differ."""
+        """Return the answers for which the marks in question were given."""
         marks = (d.action for q in member.questions if q.kind == "earlier" for d in q.decisions)
         files = {mark.file for mark in marks if isinstance(mark, Points | Comment)}
         return [self._answer(member, v) for v in member.standing.versions if any(map(v.is_named, files))]
@@ -134,20 +147,21 @@ class Folder:
         return self._likeness[key]
 
     def enclosures(self, version: Version) -> tuple[Enclosure, ...]:
-        if [file.name for file in version.files] == [version.name]:
+        graded = version.result.files or [file.name for file in version.files[:1]]
+        if [file.name for file in version.files] == [*graded]:
             return ()
-        return enclosed(self.results.files(version), version.name)
+        return enclosed(self.results.files(version), version.result.files)
 
     def _answer(self, member: Member, version: Version | None) -> Answer:
         task, cells = member.grade.task, tuple[ShownCell, ...]()
-        if version:
-            cells = (
-                tuple(map(as_graded, self.results.cells(version))) if task.step else self.notebook(version)
-            )
+        if version and task.step:
+            cells = tuple(map(as_graded, self.results.cells(version)))
+        elif version:
+            cells = self.notebook(version)
         return self.finder().answer(task, member.grade.result, cells)
 
     def _notebook(self, version: Version) -> tuple[ShownCell, ...]:
-        return as_handed_in(self.results.cells(version), self.results.files(version), version.name)
+        return as_handed_in(self.results.cells(version), self.results.files(version), version.result.files)
 
 
 def _key(member: Member) -> object:

@@ -14,7 +14,7 @@ MAX_COMMENT = 10_000
 
 
 def number(text: str, what: str, most: float) -> float | None:
-    """With a decimal comma or point. None for an empty field."""
+    """Read a number with a decimal comma or point. Return None for an empty field."""
     if not (text := text.strip()):
         return None
     if not NUMBER.fullmatch(text) or float(text.replace(",", ".")) > most:
@@ -23,11 +23,16 @@ def number(text: str, what: str, most: float) -> float | None:
 
 
 def moment(text: str, what: str) -> datetime | None:
-    """As a browser's field for a date and time sends it. None for an empty field."""
+    """Read what a browser's field for a date and time sends. Return None for an empty field."""
     try:
         return datetime.strptime(text[:16], "%Y-%m-%dT%H:%M") if text else None
     except ValueError:
         raise CourseError(f"{what} must be a date with a time, not “{text[:30]}”") from None
+
+
+def moment_text(time: datetime | None) -> str:
+    """Return the time as a browser's field for a date and time takes it."""
+    return time.isoformat(timespec="minutes") if time else ""
 
 
 def comment(text: str) -> str:

@@ -70,13 +70,22 @@ class Screen:
     before: int | None  # where the neighbouring screens start
     after: int | None
 
+    @property
+    def members(self) -> list[Member]:
+        return [member for members in self.same for member in members]
+
+
+def key_in(ticket: str) -> str:
+    """Return the key of the person whom a member's ticket names."""
+    return ticket.partition(" ")[2]
+
 
 def short_id(content: object) -> str:
     return hashlib.sha256(ascii(content).encode()).hexdigest()[:12]
 
 
 def groups_of(task: Task, standings: Iterable[Standing]) -> list[AnswerGroup]:
-    """The open ones first, then from few points to many, and the large before the small."""
+    """Return the groups: open ones first, then from few points to many, the large before the small."""
     found: dict[object, list[Member]] = {}
     for standing in standings:
         for grade in (grade for grade in standing.tasks if grade.task.name == task.name):
@@ -90,7 +99,10 @@ def groups_of(task: Task, standings: Iterable[Standing]) -> list[AnswerGroup]:
 def screen_of(
     group: AnswerGroup, start: int, likeness: Callable[[Member], str], is_read: Callable[[Member], bool]
 ) -> Screen:
-    """Reads no more notebooks than it needs. One that is passed over comes on a later screen."""
+    """Return the different answers from `start` on that fit on one screen.
+
+    It reads no more notebooks than it needs. One that is passed over comes on a later screen.
+    """
     size = PER_SCREEN if group.first.grade.task.step else 1
     found: dict[object, list[Member]] = {}
     for number, member in enumerate(group.members):

@@ -6,7 +6,7 @@ The grader's cells keep only small pictures and the start of what was printed. T
 import base64
 import mimetypes
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -65,11 +65,12 @@ def as_graded(cell: Cell) -> ShownCell:
     return ShownCell(cell, outputs=(*printed, *(Output("picture", address) for address in pictures)))
 
 
-def as_handed_in(cells: Sequence[Cell], files: Sequence[File], graded: str) -> tuple[ShownCell, ...]:
-    """`graded` names the notebooks that the cells came from. A folder of an earlier format has no files."""
+def as_handed_in(
+    cells: Sequence[Cell], files: Sequence[File], graded: Collection[str]
+) -> tuple[ShownCell, ...]:
+    """Return the cells with their stored outputs, as far as the files are there. `graded` names those."""
     stored: dict[object, list[dict[str, Any]]] = {}
-    named = [file for file in _unpacked(files) if _is_among(file, graded)]
-    for file in [file for file in named if file.name == graded] or named:
+    for file in (file for file in _unpacked(files) if file.name in graded):
         with suppress(Unreadable):
             for cell, raw in zip(read_cells(file), raw_cells(file), strict=True):
                 stored.setdefault((cell.kind, cell.source), []).append(raw)
@@ -77,17 +78,13 @@ def as_handed_in(cells: Sequence[Cell], files: Sequence[File], graded: str) -> t
     return tuple(_shown(cell, raw.pop(0)) if raw else as_graded(cell) for cell, raw in found)
 
 
-def enclosed(files: Sequence[File], graded: str) -> tuple[Enclosure, ...]:
-    others = (file for file in _unpacked(files, _can_be_shown) if not _is_among(file, graded))
+def enclosed(files: Sequence[File], graded: Collection[str]) -> tuple[Enclosure, ...]:
+    others = (file for file in _unpacked(files, _can_be_shown) if file.name not in graded)
     return tuple(Enclosure(file) for file in others if CHECKPOINTS not in file.name.split("/"))
 
 
 def _can_be_shown(name: str) -> bool:
     return mimetypes.guess_type(name)[0] in (*PICTURES, MODULE)
-
-
-def _is_among(file: File, graded: str) -> bool:
-    return f", {file.name}, " in f", {graded}, "
 
 
 def _unpacked(files: Sequence[File], whole: Whole | None = None) -> Iterator[File]:

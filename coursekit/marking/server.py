@@ -47,9 +47,10 @@ def serving(desk: Desk, port: int = 0) -> Iterator[Served]:
 
 
 def _read_ahead(desk: Desk) -> None:
-    """So that equal answers come on one screen, however far apart in a large course, and copying is known."""
+    """Read the open answers, so that equal ones share a screen in a large course too, and find copying."""
     for folder in desk.folders.values():
         for member in (member for group in folder.open_groups() for member in group.members):
             folder.likeness(member)
     for folder in desk.folders.values():
-        folder.pairs()
+        if not folder.is_gone():
+            folder.pairs()

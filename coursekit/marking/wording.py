@@ -7,14 +7,16 @@ from fractions import Fraction
 from typing import assert_never
 
 from coursekit.exports.report import FAULTS
+from coursekit.grader.doubts import UNEXPLAINED
 from coursekit.grader.sandbox.faults import Fault
 from coursekit.marking.folder import Folder
 from coursekit.marking.groups import AnswerGroup
 from coursekit.records import decisions as d
 from coursekit.records.decisions import Action
-from coursekit.records.standing import Counts, Question, TaskGrade
+from coursekit.records.standing import Candidate, Counts, Standing, TaskGrade, Version, points_text
 
 COUNTS: dict[Counts, str] = {"normal": "counts as usual", "bonus": "is a bonus", "dropped": "is dropped"}
+ADMITTED = {True: "admitted by hand", False: "not admitted, by hand", None: "admission by points"}
 OTHER_FAULTS = {
     "input": "Waits for typed input",
     "memory": "Ran out of memory",
@@ -31,7 +33,7 @@ def counted(count: float, one: str, many: str = "") -> str:
 
 
 def percent_text(percent: Fraction) -> str:
-    """Exact, so that it can be sent back in a form."""
+    """Return the exact percentage, so that it can be sent back in a form."""
     return text if Fraction(text := f"{float(percent):.12g}") == percent else str(percent)
 
 
@@ -40,12 +42,32 @@ def time_text(time: datetime | None) -> str:
 
 
 def sentence(text: str) -> str:
-    """With a capital, unless it begins with a name from a notebook or a file."""
+    """Return the text with a capital, unless it begins with a name from a notebook or a file."""
     return text[0].upper() + text[1:] if re.match(r"[a-z]+[ ,]", text) else text
 
 
-def question_text(question: Question) -> str:
-    return question.headline
+def file_name(version: Version, standing: Standing) -> str:
+    """Return the file's name, and in a group also who handed it in, since partners name their files alike."""
+    candidate = _candidate(version, standing)
+    if candidate and len(standing.team) > 1:
+        return f"{version.name} of {' and '.join(candidate.authors)}"
+    return version.name
+
+
+def version_text(version: Version, standing: Standing) -> str:
+    """Return what the file gives if it counts, and where and when it came from."""
+    outcome = _candidate(version, standing) or standing  # which has no candidates for a single file
+    parts = [version.result.unreadable]
+    if outcome.points is not None:
+        parts.append(counted(outcome.points, "point"))
+        if outcome.late and outcome.late.deduction:
+            parts[-1] += f" after {points_text(outcome.late.deduction)} off for being late"
+    parts += ["added by hand" if version.by_hand else f"from {version.source}", time_text(version.handed_in)]
+    return ", ".join(filter(None, parts))
+
+
+def _candidate(version: Version, standing: Standing) -> Candidate | None:
+    return next((one for one in standing.candidates if one.version.digest == version.digest), None)
 
 
 def behaviour_text(grade: TaskGrade) -> str:
@@ -70,8 +92,8 @@ def group_text(group: AnswerGroup) -> str:
     grade, example = group.first.grade, group.first.grade.result.example
     if not group.is_open:
         return grade.comment or behaviour_text(grade)
-    if group.first.questions[0].code != "unexplained":
-        return sentence(question_text(group.first.questions[0]))
+    if (question := group.first.questions[0]).code != UNEXPLAINED:
+        return sentence(question.headline)
     return f"Gives `{example.got[:RESULT_SHOWN]}`" if example and example.got else behaviour_text(grade)
 
 
@@ -85,7 +107,7 @@ def fault_text(fault: Fault) -> str:
 
 
 def describe(actions: Sequence[Action], folder: Folder) -> str:
-    """Says once what was decided alike for several people."""
+    """Say once what was decided alike for several people."""
     people: dict[str, list[str]] = {}
     for action in actions:
         people.setdefault(what(action, folder), []).extend(d.people_in(action))
@@ -100,7 +122,14 @@ def _named(keys: Sequence[str], folder: Folder) -> str:
     return f"{', '.join(map(folder.name_of, keys[:NAMES_SHOWN]))}{more}: " if keys else ""
 
 
+def _chosen_name(standing: Standing | None, digest: str) -> str:
+    if standing and (named := [version for version in standing.versions if version.is_named(digest)]):
+        return file_name(named[0], standing)
+    return "another file"
+
+
 def what(action: Action, folder: Folder) -> str:
+    """Return one decision in words, without the people whom it is about."""
     match action:
         case d.Points(task=task, points=points, extra=extra):
             given = "the test's points" if points is None else counted(points, "point")
@@ -111,8 +140,7 @@ def what(action: Action, folder: Folder) -> str:
         case d.Accept():
             return "the proposed points stand"
         case d.Choose(person=person, file=file):
-            versions = standing.versions if (standing := folder.standing(person)) else ()
-            return f"{next((v.name for v in versions if v.digest == file), 'another file')} counts"
+            return f"{_chosen_name(folder.standing(person), file)} counts"
         case d.Add():
             return f"added {action.name}"
         case d.Enrol():
@@ -122,9 +150,7 @@ def what(action: Action, folder: Folder) -> str:
         case d.Excuse():
             return "excused" if action.excused else "no longer excused"
         case d.Admit(admitted=admitted):
-            return {True: "admitted by hand", False: "not admitted, by hand", None: "admission by points"}[
-                admitted
-            ]
+            return ADMITTED[admitted]
         case d.Extend(granted=False):
             return "no extension"
         case d.Extend(until=until):

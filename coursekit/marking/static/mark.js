@@ -6,8 +6,10 @@ const comment = form.querySelector("#comment");
 const earlier = [...form.querySelectorAll(".earlier button")];
 const answers = [...form.querySelectorAll(".answer")];
 const boxesOf = (answer) => [...answer.querySelectorAll("input[name=person]")];
+let hasTypedPoints = false;
 
 function use(button) {
+  hasTypedPoints = false;
   for (const other of earlier) other.setAttribute("aria-pressed", other === button);
   points.value = button?.dataset.points ?? points.defaultValue;
   comment.value = button?.dataset.comment ?? comment.defaultValue;
@@ -17,6 +19,16 @@ function use(button) {
 function step(by) {
   const at = earlier.findIndex((button) => button.ariaPressed === "true");
   use(earlier[Math.min(at + by, earlier.length - 1)]);
+}
+
+// Typed points and a first letter begin a whole new mark, so the saved comment is selected and typed over.
+// Any other comment goes on after a space.
+function beginComment() {
+  const isSaved = comment.value === JSON.parse(form.elements.was.value).comment;
+  comment.focus();
+  if (isSaved && hasTypedPoints) return comment.select();
+  if (/\S$/.test(comment.value)) comment.value += " ";
+  comment.setSelectionRange(comment.value.length, comment.value.length);
 }
 
 function count() {
@@ -44,6 +56,9 @@ for (const only of form.querySelectorAll(".only")) {
 }
 for (const button of earlier) button.addEventListener("click", () => use(button));
 
+points.addEventListener("input", () => {
+  hasTypedPoints = true;
+});
 points.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const nth = event.shiftKey && !/\d/.test(event.key) && answers[Number(event.code.replace("Digit", "")) - 1];
@@ -51,10 +66,11 @@ points.addEventListener("keydown", (event) => {
   else if (event.key === "ArrowDown") step(1);
   else if (event.key === "ArrowUp") step(-1);
   else if (event.key === "Escape") use();
-  else if (event.key === "+") points.value = points.dataset.max;
-  else if (/^[\p{L} `$]$/u.test(event.key) || event.key === "Dead") {
-    comment.focus();
-    comment.setSelectionRange(comment.value.length, comment.value.length);
+  else if (event.key === "+") {
+    points.value = points.dataset.max;
+    hasTypedPoints = true;
+  } else if (/^[\p{L} `$]$/u.test(event.key) || event.key === "Dead") {
+    beginComment();
     if (event.key !== " ") return;
   } else return;
   event.preventDefault();

@@ -27,10 +27,35 @@ addEventListener("keydown", (event) => {
 
 document.querySelector("#show-keys").addEventListener("click", () => document.querySelector("#keys").showModal());
 
+const outputs = document.querySelector("#outputs");
+
+// Sending a form to a command that has ended would leave the browser's error page in place of the text.
+// The request blocks, so that no key that was meant for the next screen gets into this form.
+function isReachable() {
+  const request = new XMLHttpRequest();
+  request.open("GET", outputs.dataset.source, false);
+  try {
+    request.send();
+  } catch {
+    return false;
+  }
+  return request.status === 200;
+}
+
+function showUnreachable() {
+  document.querySelector("header .notice")?.remove();
+  document.querySelector("header").append(document.querySelector("#unreachable").content.cloneNode(true));
+  scrollTo(0, 0);
+}
+
 let isSent = false;
 addEventListener("submit", (event) => {
   if (event.defaultPrevented || event.target.method !== "post") return;
-  if (isSent) event.preventDefault();
+  if (isSent) return event.preventDefault();
+  if (!isReachable()) {
+    showUnreachable();
+    return event.preventDefault();
+  }
   isSent = true;
   event.submitter?.setAttribute("aria-busy", "true");
 });
@@ -52,4 +77,4 @@ async function followOutputs(status) {
     if (status.textContent !== text) status.textContent = text;
   }
 }
-followOutputs(document.querySelector("#outputs"));
+followOutputs(outputs);

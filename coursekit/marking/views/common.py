@@ -8,22 +8,15 @@ from urllib.parse import quote, urlencode
 from flask import current_app, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from coursekit.errors import CourseError
 from coursekit.marking.asks import TOPICS, Ask
 from coursekit.marking.desk import Desk
 from coursekit.marking.folder import Folder
 from coursekit.marking.groups import AnswerGroup
+from coursekit.marking.guarded import Form
 from coursekit.sheets.sheet import Task
 
 ROWS = 50
 Row = TypeVar("Row")
-
-
-class Outdated(CourseError):
-    def __init__(self) -> None:
-        super().__init__(
-            "nothing was saved, because this has changed since the page was shown; please look again"
-        )
 
 
 @dataclass(frozen=True)
@@ -67,7 +60,7 @@ def desk() -> Desk:
 
 
 def agenda() -> list[Item]:
-    """Sheet by sheet: the questions, then task by task."""
+    """Return what needs the marker, sheet by sheet: the questions, then task by task."""
     asks = sorted(desk().asks(), key=lambda ask: TOPICS.index(ask.topic))
     items = []
     for folder in desk().folders.values():
@@ -79,21 +72,26 @@ def agenda() -> list[Item]:
 def neighbours(
     items: Sequence[Item], subject: Ask | AnswerGroup, task: Task | None = None
 ) -> tuple[str, str]:
-    """The addresses before and after. The last leads to the overview."""
+    """Return the addresses before and after. The last leads to the overview."""
     at = next(at for at, item in enumerate(items) if item.task is task and item.subject.id == subject.id)
-    return items[at - 1].url if at else "", items[at + 1].url if items[at + 1 :] else url_for(
-        "overview.overview"
-    )
+    before = items[at - 1].url if at else ""
+    after = items[at + 1].url if at + 1 < len(items) else url_for("overview.overview")
+    return before, after
 
 
 def show(template: str, **values: Any) -> bytes:
-    """A notebook may hold half a character, which UTF-8 cannot."""
+    """Render a page with the messages that wait for the marker."""
     at = desk()
     at.follow_changes()
     notice, problem, at.notice, at.problem = at.notice, at.problem, "", ""
-    return render_template(template, desk=at, notice=notice, problem=problem, **values).encode(
-        errors="replace"
-    )
+    undoing = undoing_form()
+    page = render_template(template, desk=at, notice=notice, problem=problem, undoing=undoing, **values)
+    return page.encode(errors="replace")  # a notebook may hold half a character, which UTF-8 cannot
+
+
+def undoing_form() -> Form:
+    """Return the form that undoes the marker's last step, which another tab may have taken."""
+    return Form("last step", [taken.id for taken in desk().taken[-1:]])
 
 
 def go(address: str) -> Response:

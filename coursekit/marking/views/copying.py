@@ -8,8 +8,9 @@ from werkzeug import Response
 from coursekit.marking import forms
 from coursekit.marking.folder import Folder
 from coursekit.marking.groups import short_id
+from coursekit.marking.guarded import Form, Outdated, require_unchanged
 from coursekit.marking.notebook import ShownCell, as_graded
-from coursekit.marking.views.common import Outdated, desk, go, part_of, show, this_page
+from coursekit.marking.views.common import desk, go, part_of, show, this_page
 from coursekit.records.copying import Evidence, Pair
 from coursekit.records.decisions import Seen, of_kind
 from coursekit.records.standing import Standing
@@ -29,6 +30,10 @@ class Row:
     def id(self) -> str:
         return short_id([(standing.person.key, standing.file) for standing in (self.first, self.second)])
 
+    @property
+    def form(self) -> Form:
+        return Form(f"pair {self.id}", fields={"why": self.note})
+
 
 @dataclass(frozen=True)
 class Side:
@@ -39,13 +44,13 @@ class Side:
 def rows_of(folder: Folder, pairs: list[Pair]) -> list[Row]:
     standings = folder.results.standings()
     seen = {frozenset(d.action.files): d.step.why for d in of_kind(Seen, folder.results.decisions())}
-    both = (
-        (p, standings[p.first], standings[p.second]) for p in pairs if {p.first, p.second} <= standings.keys()
-    )
-    return [
-        Row(pair, one, other, (files := frozenset((one.file, other.file))) in seen, seen.get(files, ""))
-        for pair, one, other in both
-    ]
+    rows = []
+    for pair in pairs:
+        if pair.first in standings and pair.second in standings:
+            first, second = standings[pair.first], standings[pair.second]
+            files = frozenset((first.file, second.file))
+            rows.append(Row(pair, first, second, files in seen, seen.get(files, "")))
+    return rows
 
 
 @pages.get("/<folder:folder>/copying")
@@ -76,6 +81,7 @@ def looked_at(folder: Folder, name: str) -> Response:
     if not (found := _find(folder, name)):
         raise Outdated
     row, _, after = found
+    require_unchanged(row.form)
     desk().decide(
         folder, [Seen((row.first.file, row.second.file))], this_page(), forms.comment(request.form["why"])
     )
@@ -94,12 +100,11 @@ def _find(folder: Folder, name: str) -> tuple[Row, str, str] | None:
 
 
 def _side(folder: Folder, standing: Standing, name: str, marked: set[str]) -> Side:
-    """The answer to the task, and any other cell of the student's that holds one of the lines."""
+    """Return the answer to the task, and any other cell of the student's that holds one of the lines."""
     cells = [as_graded(cell) for cell in folder.results.cells(standing.version)] if standing.version else []
     finder, grade = folder.finder(), next((g for g in standing.tasks if g.task.name == name), None)
     answer = list(finder.answer(grade.task, grade.result, cells).cells) if grade else []
     missing = marked - {line.strip() for shown in answer for line in shown.cell.source.split("\n")}
-    more = [
-        s for s in cells if finder.is_students(s) and missing & {*map(str.strip, s.cell.source.split("\n"))}
-    ]
+    own = (cells[at] for at in finder.students_cells(cells))
+    more = [shown for shown in own if not missing.isdisjoint(map(str.strip, shown.cell.source.split("\n")))]
     return Side([*answer, *more], marked - {""})

@@ -8,7 +8,8 @@ from werkzeug import Response
 
 from coursekit.marking import forms
 from coursekit.marking.folder import Folder
-from coursekit.marking.views.common import Outdated, desk, go, part_of, show, this_page
+from coursekit.marking.guarded import Form, require_unchanged
+from coursekit.marking.views.common import desk, go, part_of, show, this_page, undoing_form
 from coursekit.records.decisions import Admit, Step, Undo, people_in
 
 pages = Blueprint("history", __name__)
@@ -25,6 +26,10 @@ class Entry:
         """Whom it admits or refuses. That is in each of the person's folders, so undoing one does nothing."""
         return next((action.person for action in self.step.actions if isinstance(action, Admit)), "")
 
+    @property
+    def form(self) -> Form:
+        return _form(self.step.id, self.is_undone)
+
 
 @pages.get("/history")
 def history() -> bytes:
@@ -39,22 +44,21 @@ def history() -> bytes:
 @pages.post("/history")
 def undo() -> Response:
     folder = desk().folders.get(request.form["sheet"]) or abort(404)
-    undoing = _undoing(folder)
-    if step := request.form.get("undo"):
-        actions = [] if step in undoing else [Undo(step)]
-    else:
-        actions = [Undo(one) for one in undoing.get(request.form["redo"], ())]
-    if not actions:
-        raise Outdated
-    desk().decide(folder, actions, this_page())
+    step, undoing = request.form["step"], _undoing(folder)
+    require_unchanged(_form(step, step in undoing))
+    # To redo a step is to undo its undoing.
+    desk().decide(folder, [Undo(one) for one in undoing.get(step, [step])], this_page())
     return go(this_page())
 
 
 @pages.post("/")
 def take_back() -> Response:
-    if [request.form["step"]] != [taken.id for taken in desk().taken[-1:]]:
-        raise Outdated
+    require_unchanged(undoing_form())
     return go(desk().take_back())
+
+
+def _form(step: str, is_undone: bool) -> Form:
+    return Form(f"step {step}", is_undone)
 
 
 def _entries(folder: Folder, text: str) -> Iterator[Entry]:
@@ -68,7 +72,7 @@ def _entries(folder: Folder, text: str) -> Iterator[Entry]:
 
 
 def _undoing(folder: Folder) -> dict[str, list[str]]:
-    """By a step that is undone, the steps that undo it and are not undone themselves."""
+    """Return for each undone step the steps that undo it and are not undone themselves."""
     undoing: dict[str, list[str]] = {}
     for step in sorted(folder.results.steps(), key=lambda step: -sum(step.seen.values())):
         for action in step.actions if step.id not in undoing else ():

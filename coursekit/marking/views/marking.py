@@ -1,5 +1,6 @@
 """Marking one task, a screen of like answers at a time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from flask import Blueprint, abort, request, url_for
@@ -8,9 +9,11 @@ from werkzeug import Response
 from coursekit.errors import CourseError
 from coursekit.marking import forms
 from coursekit.marking.folder import Folder
-from coursekit.marking.groups import AnswerGroup, Member, Screen
+from coursekit.marking.groups import AnswerGroup, Member, Screen, key_in
+from coursekit.marking.guarded import Form, Outdated, require_unchanged
 from coursekit.marking.marks import Mark, given_before, keeping
-from coursekit.marking.views.common import Outdated, agenda, desk, go, neighbours, show, start, this_page
+from coursekit.marking.views.common import agenda, desk, go, neighbours, show, start, this_page
+from coursekit.records.standing import points_text
 from coursekit.sheets.sheet import Task
 
 GROUPS_LISTED = 40
@@ -34,12 +37,22 @@ class Place:
         )
 
     @property
+    def address(self) -> str:
+        if self.person:
+            return url_for("marking.task", folder=self.folder, name=self.task.name, person=self.person)
+        return self.link(self.group, start())
+
+    def screen(self) -> Screen:
+        return self.folder.screen(self.group, 0 if self.person else start())
+
+    @property
     def at(self) -> int:
         return [group.id for group in self.groups].index(self.group.id)
 
     def around(self, screen: Screen) -> tuple[str, str]:
+        """Return the addresses of the screens before and after."""
         if self.person:
-            return "", url_for("people.person", folder=self.folder, key=self.person)
+            return "", url_for("person.person", folder=self.folder, key=self.person)
         if self.group.is_open:
             before, after = neighbours(agenda(), self.group, self.task)
         else:
@@ -54,14 +67,14 @@ class Place:
 @pages.get("/<folder:folder>/task/<name>")
 def task(folder: Folder, name: str) -> bytes | Response:
     found = folder.task(name) or abort(404)
-    place = _place(folder, found)
+    place = _place_after_refusal(folder, found) if request.form else _place(folder, found)
     if not place:
         if request.args:
             return go(url_for("marking.task", folder=folder, name=name))
         return show(
             "problem.html", folder=folder, title=found.title, text="Nobody has an answer to this task."
         )
-    screen = folder.screen(place.group, start())
+    screen = place.screen()
     if not screen.same:
         return go(place.link(place.group))
     before, after = place.around(screen)
@@ -72,12 +85,13 @@ def task(folder: Folder, name: str) -> bytes | Response:
         task=found,
         place=place,
         screen=screen,
+        form=_form(place, screen.members),
         listed=place.groups[first : first + GROUPS_LISTED],
         left=sum(len(group.members) for group in place.groups if group.is_open),
-        others=len(place.group.members) - sum(map(len, screen.same)),
+        others=len(place.group.members) - len(screen.members),
         offered=given_before(place.group, folder.handed_in),
         open_tasks={question.task for standing in folder.handed_in for question in standing.questions},
-        here=this_page(group=place.group.id),
+        here=place.address,
         before=before,
         after=after,
     )
@@ -86,9 +100,10 @@ def task(folder: Folder, name: str) -> bytes | Response:
 @pages.post("/<folder:folder>/task/<name>")
 def mark(folder: Folder, name: str) -> Response:
     place = _place(folder, folder.task(name) or abort(404))
-    if not place or request.args.get("group") != place.group.id:
+    if not place:
         raise Outdated
-    group, screen = place.group, folder.screen(place.group, start())
+    group, screen = place.group, place.screen()
+    require_unchanged(_form(place, _listed(group)))
     members = _ticked(group)
     most = max(place.task.points, group.first.grade.points or 0)  # the formgrader may have added extra credit
     given = Mark(
@@ -107,27 +122,51 @@ def mark(folder: Folder, name: str) -> Response:
     desk().decide(folder, actions, this_page())
     # Those who stay in the group move up to this screen.
     is_done = len(members) == len(group.members) or (
-        screen.after is None and len(members) >= sum(map(len, screen.same))
+        screen.after is None and len(members) >= len(screen.members)
     )
     return go(after if is_done else this_page())
 
 
+def _form(place: Place, members: Sequence[Member]) -> Form:
+    """Return the form for these answers. A group's id changes with its results, marks and questions."""
+    grade, first = place.group.first.grade, [member.standing.person.key for member in members[:1]]
+    fields = {"points": points_text(grade.points), "comment": grade.comment}
+    about = place.group.id, [member.ticket for member in members]
+    return Form(f"{first} {place.task.name}", about, fields)
+
+
+def _listed(group: AnswerGroup) -> list[Member]:
+    """Return the members that were on the marker's screen, in that order, as far as they are still here."""
+    members = {member.ticket: member for member in group.members}
+    return [members[ticket] for ticket in request.form.getlist("listed") if ticket in members]
+
+
 def _place(folder: Folder, task: Task) -> Place | None:
-    groups, person = folder.groups(task), request.args.get("person", "")
+    if person := request.args.get("person"):
+        return _place_of_person(folder, task, person)
+    groups = folder.groups(task)
+    named = (group for group in groups if request.args.get("group", group.id) == group.id)
+    return next((Place(folder, task, groups, group, "") for group in named), None)
+
+
+def _place_of_person(folder: Folder, task: Task, key: str) -> Place | None:
+    """Return the place of this person's answer, which may stand under a partner's name."""
+    if not (standing := folder.standing(key)):
+        return None
+    groups = folder.groups(task)
     for group in groups:
-        if person:
-            standing = folder.standing(person)
-            team = standing.team if standing else ()
-            own = [
-                m
-                for m in group.members
-                if standing and m.standing.file == standing.file and m.standing.person.key in team
-            ]
-            if own:
-                return Place(folder, task, groups, replace(group, members=own[:1]), person)
-        elif request.args.get("group", group.id) == group.id:
-            return Place(folder, task, groups, group, "")
+        for member in group.members:
+            if member.standing.file == standing.file and member.standing.person.key in standing.team:
+                return Place(folder, task, groups, replace(group, members=[member]), key)
     return None
+
+
+def _place_after_refusal(folder: Folder, task: Task) -> Place | None:
+    """Return the same screen, or else where its first ticked answer has gone, and never another student's."""
+    place = _place(folder, task)
+    if place and _form(place, place.screen().members).is_sent:
+        return place
+    return _place_of_person(folder, task, key_in(request.form.get("person", "")))
 
 
 def _whole(group: AnswerGroup, ticked: list[Member], roll: str) -> list[Member]:
@@ -140,13 +179,12 @@ def _whole(group: AnswerGroup, ticked: list[Member], roll: str) -> list[Member]:
 
 
 def _ticked(group: AnswerGroup) -> list[Member]:
-    tickets, rest = set(request.form.getlist("person")), request.form.get("rest")
-    members = [member for member in group.members if member.ticket in tickets]
-    if len(members) != len(tickets) or (rest and (rest != group.roll or not group.is_proven)):
-        raise Outdated
-    if rest:
-        listed = set(request.form.getlist("listed"))
-        members += [member for member in group.members if member.ticket not in listed | tickets]
+    tickets, listed = set(request.form.getlist("person")), set(request.form.getlist("listed"))
+    members = [member for member in _listed(group) if member.ticket in tickets]
+    if rest := request.form.get("rest"):
+        if rest != group.roll or not group.is_proven:
+            raise Outdated
+        members += [member for member in group.members if member.ticket not in listed]
     if not members:
         raise CourseError("tick at least one answer, or skip these with →")
     return members

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from flask import Blueprint, request, url_for
+from flask import Blueprint, url_for
 from werkzeug import Response
 
 from coursekit.marking.folder import Folder
-from coursekit.marking.groups import AnswerGroup, Member, short_id
+from coursekit.marking.groups import AnswerGroup, Member
+from coursekit.marking.guarded import Form, require_unchanged
 from coursekit.marking.marks import with_proposal
-from coursekit.marking.views.common import Outdated, agenda, desk, go, show
+from coursekit.marking.views.common import agenda, desk, go, show
 from coursekit.marking.views.copying import rows_of
 from coursekit.records.decisions import Accept
 
@@ -26,7 +27,7 @@ def overview() -> bytes:
     for name, folder in desk().folders.items():
         groups = (i.subject for i in items if i.folder is folder and isinstance(i.subject, AnswerGroup))
         members = with_proposal(groups)
-        proposals[name] = len(members), _roll(members)
+        proposals[name] = len(members), _form(folder, members)
     return show("overview.html", agenda=items, blind=blind, unseen=unseen, proposals=proposals)
 
 
@@ -34,8 +35,7 @@ def overview() -> bytes:
 def accept_proposals(folder: Folder) -> Response:
     """Let all proposed points of a sheet stand, if they are those that the page has counted."""
     members, overview = with_proposal(folder.open_groups()), url_for("overview.overview")
-    if not members or request.form.get("roll") != _roll(members):
-        raise Outdated
+    require_unchanged(_form(folder, members))
     accepts = [
         Accept(member.standing.person.key, member.standing.file, tuple(q.id for q in member.questions))
         for member in members
@@ -44,9 +44,9 @@ def accept_proposals(folder: Folder) -> Response:
     return go(overview)
 
 
-def _roll(members: Sequence[Member]) -> str:
-    """Return an id of these proposals, so that a page that is out of date accepts nothing."""
-    return short_id(sorted((m.ticket, m.grade.task.name, m.grade.result.points) for m in members))
+def _form(folder: Folder, members: Sequence[Member]) -> Form:
+    proposals = [(m.ticket, m.grade.task.name, m.grade.result.points, m.questions) for m in members]
+    return Form(f"{folder.name} proposals", proposals)
 
 
 @pages.get("/outputs")

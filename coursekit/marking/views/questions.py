@@ -8,7 +8,9 @@ from werkzeug import Response
 from coursekit.errors import CourseError
 from coursekit.marking.asks import Ask
 from coursekit.marking.folder import Folder
-from coursekit.marking.views.common import Item, Outdated, agenda, desk, go, neighbours, show, this_page
+from coursekit.marking.guarded import Form, Outdated, require_unchanged
+from coursekit.marking.views.common import Item, agenda, desk, go, neighbours, show, this_page
+from coursekit.marking.views.person import files_form
 from coursekit.records.decisions import Admit
 from coursekit.records.standing import Version
 
@@ -26,6 +28,8 @@ def question(ask: str) -> bytes | Response:
         "question.html",
         folder=found.folder,
         ask=found,
+        form=_form(found),
+        files_form=files_form,
         left=left,
         before=before,
         after=after,
@@ -38,9 +42,9 @@ def answer(ask: str) -> Response:
     items = agenda()
     if not (found := _named(ask, items)):
         raise Outdated
-    if not (
-        choice := {str(at): one for at, one in enumerate(found.choices)}.get(request.form.get("choice", ""))
-    ):
+    require_unchanged(_form(found))
+    numbered = {str(number): choice for number, choice in enumerate(found.choices)}
+    if not (choice := numbered.get(request.form.get("choice", ""))):
         raise CourseError("pick a choice by its number first, or skip this with →")
     if isinstance(word := choice.actions[0], Admit):
         desk().admit(word.person, word.admitted, this_page())
@@ -53,6 +57,12 @@ def answer(ask: str) -> Response:
     )
 
 
+def _form(ask: Ask) -> Form:
+    """Return the question's form. Its choices and people show points, which may have moved since."""
+    work = [(standing.file, standing.points) for standing in ask.standings]
+    return Form(f"question {ask.id}", (ask.choices, work))
+
+
 def _named(ask: str, items: list[Item]) -> Ask | None:
     return next(
         (item.subject for item in items if isinstance(item.subject, Ask) and item.subject.id == ask), None
@@ -60,7 +70,7 @@ def _named(ask: str, items: list[Item]) -> Ask | None:
 
 
 def _differences(folder: Folder, one: Version, other: Version) -> list[tuple[str, str]]:
-    """The stretches of cells in which two files differ, side by side."""
+    """Return the stretches of cells in which two files differ, side by side."""
     first, second = ([cell.source for cell in folder.results.cells(version)] for version in (one, other))
     stretches = difflib.SequenceMatcher(None, first, second, autojunk=False).get_opcodes()
     return [

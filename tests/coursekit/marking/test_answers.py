@@ -48,6 +48,14 @@ def test_an_answer_is_found_without_its_cells_ids_and_outside_of_code():
     assert sources(answer(notebook)) == [RECALL]
 
 
+def test_an_answer_that_lost_its_ids_is_shown_with_its_neighbours_as_the_grader_aligned_it():
+    notebook = solved(recall=RECALL)
+    at = next(at for at, cell in enumerate(notebook["cells"]) if "".join(cell["source"]) == RECALL)
+    notebook["cells"].insert(at + 1, markdown("Ich teile durch TP + FN."))
+    notebook["cells"] = [cell | {"id": "", "metadata": {}} for cell in notebook["cells"]]
+    assert sources(answer(notebook)) == [RECALL, "Ich teile durch TP + FN."]
+
+
 def test_a_photo_is_kept_whole_only_where_an_answer_is_marked_by_hand():
     with_written = replace(SHEET, tasks=(*SHEET.tasks, replace(SHEET.tasks[0], step=None)))
     assert with_written.takes_file("Foto.JPG") and not SHEET.takes_file("Foto.JPG")

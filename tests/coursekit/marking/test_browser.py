@@ -12,7 +12,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.coursekit.grading import COMMAND, Results, assert_refused, run
-from tests.coursekit.marking.cohort import HTML
+from tests.coursekit.marking.cohort import HTML, Marker
+
+ON_PURPOSE = re.compile("status of 400|ERR_CONNECTION_REFUSED")  # a refused form, and an ended command
 
 
 @pytest.fixture
@@ -35,7 +37,7 @@ def page(browser, command):
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         yield page
-    assert faults == []
+    assert [fault for fault in faults if not ON_PURPOSE.search(fault)] == []
 
 
 def press(page, key):
@@ -70,6 +72,66 @@ def test_the_lecturer_marks_by_keyboard_alone_and_a_kill_loses_nothing(page, com
     results = Results(root / "own")
     assert [results.scores(s)["double"] for s in list(results.rows)[1:4]] == [2.5, 2.5, 4]
     assert "Fast richtig" in results.feedback("Ben Beispiel_301")
+
+
+def test_typed_text_stays_with_its_student_through_back_and_reload(page):
+    page.goto("own/task/why")
+    page.keyboard.type("2 Gut so")
+    page.reload()
+    expect(page.locator("#comment")).to_have_value("Gut so")
+    expect(page.locator(".draft")).to_be_visible()
+    press(page, "Enter")
+    page.keyboard.type("1 Entwurf")
+    page.get_by_role("link", name="Skip →").click()
+    expect(page.locator(".answer h2")).to_have_text("Dora O'Probe")
+    expect(page.locator("#comment")).to_have_value("")
+    for _ in range(2):
+        page.go_back()
+        expect(page.locator(".answer")).to_contain_text("Ben Beispiel")
+        expect(page.locator("#comment")).to_have_value("Entwurf")
+
+    page.goto("own/people?q=Anna")
+    page.get_by_role("link", name="Begründen").click()
+    expect(page.locator("#points")).to_be_focused()
+    page.wait_for_load_state()
+    expect(page.locator(".draft")).to_be_hidden()
+    page.keyboard.type("auch")
+    expect(page.locator("#comment")).to_have_value("Gut so auch")
+    for key in ("Escape", "Escape"):
+        page.keyboard.press(key)
+    page.keyboard.type("3 neu")
+    expect(page.locator("#comment")).to_have_value("neu")
+
+
+def test_saving_one_form_keeps_the_text_in_the_others_and_a_draft_overrules_nobody(page, root):
+    page.goto("own/people?q=Fritz")
+    page.get_by_label("Comment on the whole sheet").fill("Entwurf")
+    page.get_by_label("Verdoppeln").fill("2")
+    page.get_by_label("Reason").fill("Attest")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Excuse from").click()
+    expect(page.get_by_label("Verdoppeln")).to_have_value("2")
+    expect(page.get_by_label("Reason")).to_have_value("")
+    Marker(root, "own", marker="Max").person("Fritz").press("Save the comment", comment="Von Max")
+    page.reload()
+    expect(page.get_by_label("Comment on the whole sheet")).to_have_value("Entwurf")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save the comment").click()
+    expect(page.locator(".unsaved q")).to_have_text("Von Max")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Discard").click()
+    expect(page.get_by_label("Verdoppeln")).to_have_value("")
+    expect(page.get_by_label("Comment on the whole sheet")).to_have_value("Entwurf")
+
+
+def test_the_text_stays_on_the_page_when_the_command_has_ended(page, command):
+    page.goto("own/task/why")
+    page.keyboard.type("2 Lang bedacht")
+    command.kill()
+    command.wait()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Not saved")
+    expect(page.locator("#comment")).to_have_value("Lang bedacht")
 
 
 def test_a_written_answer_shows_its_formula_and_photo_and_runs_nothing(page):

@@ -103,11 +103,12 @@ def test_a_group_that_only_crashes_cannot_be_kept(marker, kept_file):
 
 def test_all_proposals_are_accepted_in_one_step_after_their_count(root, marker):
     page = marker.open("/")
-    stale = page.page.select_one("[name=roll]")["value"]
     page.press("Accept all 4 proposals")
     results = marker.outputs()
     assert {outcome(results, name) for name in results.rows} == {("ok", "2")}
     marker.press("Undo")
+    marker.open("/")
     hand_in(root, {"Emma": OTHER})
-    assert "nothing was saved" in marker.open("/").press("Accept all 5 proposals", roll=stale).text().lower()
+    assert "Nothing was saved" in marker.press("Accept all 4 proposals").text("[role=alert]")
+    assert "Accept all 5 proposals" in marker.text("main")
     assert outcome(marker.outputs(), "Anton") == ("review", "2")
