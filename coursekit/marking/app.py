@@ -1,5 +1,6 @@
 """Puts the pages together."""
 
+import mimetypes
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -35,6 +36,8 @@ from coursekit.records.standing import points_text
 
 # For this long the browser may keep scripts. The token makes their addresses new with each start.
 A_DAY = 24 * 3600
+# Windows takes these from its registry, where they are often wrong, and a browser then refuses the file.
+FILE_TYPES = {".js": "text/javascript", ".css": "text/css", ".py": "text/x-python"}
 FILTERS = {
     "points": points_text,
     "inline_code": inline_code,
@@ -57,6 +60,8 @@ FILTERS = {
 
 
 def create_app(desk: Desk) -> Flask:
+    for ending, kind in FILE_TYPES.items():
+        mimetypes.add_type(kind, ending)
     app = Flask(__package__ or __name__)
     app.extensions["desk"] = desk
     app.config.update(

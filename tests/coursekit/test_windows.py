@@ -93,7 +93,6 @@ def test_a_tutor_marks_totals_and_purges(root):
     assert not (root / "own/.course").exists()
 
 
-@pytest.mark.xfail(reason="the page still takes its types from the registry")
 def test_scripts_are_served_as_scripts(root):
     """A browser would refuse them as plain text."""
     with reviewing(root) as address:

@@ -18,7 +18,9 @@ def second(office):
 
 
 def decide(page, **form):
-    page.open("/admission", method="POST", data={"key": "zwei:moodle:21", **form})
+    """Send Erika's row of the admission list."""
+    hidden = page.open("/admission?q=Erika").page.select("td form [type=hidden]")
+    page.open("/admission", method="POST", data={field["name"]: field["value"] for field in hidden} | form)
 
 
 @pytest.fixture
@@ -36,7 +38,7 @@ def test_taking_back_an_admission_on_one_sheet_is_a_question(
     decide(Marker(office.root, "zwei"), word=word)
     assert office.admitted(second) == {f"{LISTED} 0 open"}
     page = Marker(office.root, "out", "zwei")
-    page.open(f"/question/{page.desk.asks()[0].id}", method="POST", data={"choice": choice})
+    page.open(f"/question/{page.desk.asks()[0].id}").press("Save", choice=choice)
     assert office.admitted(second) == {f"{LISTED} 0 {verdict}"}
 
 
