@@ -62,6 +62,7 @@ bench: $(INSTALLED)
 	$(BIN)/python benchmarks/copying.py
 	$(BIN)/python benchmarks/review.py
 	$(BIN)/python benchmarks/semester.py
+	$(BIN)/python benchmarks/interview.py
 
 # h5py stays free: TensorFlow's wheels ask for different ones, and uv reads only one wheel's wishes.
 pin:

@@ -12,6 +12,8 @@ from coursekit.grader.sandbox.host.sandbox import NUMERIC_ENVIRONMENT
 
 def regrade_apart(course: Course, out: Path) -> None:
     """In a process of its own, since grading forks, which a server's threads would not survive."""
+    if not hasattr(os, "fork"):
+        return  # Windows cannot grade: the file is saved, and waits for the lecturer's next `course grade`
     command = [sys.executable, "-P", "-m", __name__, str(course.root), str(out.resolve())]
     package = str(Path(__file__).parents[2])
     paths = os.pathsep.join(filter(None, (os.environ.get("PYTHONPATH"), package)))

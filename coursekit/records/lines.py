@@ -65,4 +65,5 @@ def stamp(path: Path) -> Stamp:
         status = path.stat()
     except FileNotFoundError:
         return None
-    return status.st_ino, status.st_size, status.st_ctime_ns
+    # On Windows, st_ctime is the time of creation.
+    return status.st_ino, status.st_size, max(status.st_ctime_ns, status.st_mtime_ns)
