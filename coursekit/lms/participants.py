@@ -46,11 +46,13 @@ _STAFF = re.compile(
     r"(trainer|teacher|dozent|dozierende|lehrende|lecturer|tutor|admin|administrator|manager)"
     r"(in|innen|en|r|s)?(ohnebearbeitungsrechte?)?"
 )
-# Moodle's export: the name, the fields that the site shows, and in newer versions the groups.
-_MOODLES_HEADER = re.compile(
-    r"vorname nachname( .+ gruppen|( anmeldename| idnummer)* emailadresse( idnummer)?)"
-    r"|firstname (last|sur)name( .+ groups|( username| idnumber)* emailaddress( idnumber)?)"
-)
+# The titles in Moodle's export of participants, likewise.
+_MOODLE_GROUPS = {"gruppen", "groups"}
+_MOODLE_EMAIL = {"emailadresse", "emailaddress"}
+_MOODLE_OTHERS = {
+    *("vorname", "nachname", "anmeldename", "idnummer", "institution", "abteilung"),
+    *("firstname", "lastname", "surname", "username", "idnumber", "department"),
+}
 _FOOTER = re.compile(
     r"(summe|(ins)?gesamt\w*|anzahl|total|sum|count|stand|seite|page|erstellt|exportiert|exported|printed)"
     r"(\b[^,]*[:0-9].*)?|[0-9]+ [a-z*/:]+",
@@ -109,7 +111,7 @@ def read_participants(path: Path) -> ParticipantList:
     """Raises a `CourseError` that names the cause if the list cannot be read without guessing."""
     (_, header), *body = read_lines(path, "roster")
     columns = Columns.of(header)
-    is_moodles = bool(_MOODLES_HEADER.fullmatch(" ".join(filter(None, map(_letters, header)))))
+    is_moodles = _is_moodles_export(header, columns)
     rows, skipped, staff = [], [], []
     for number, cells in _until_end_mark(body):
         person = replace(columns.person(cells), maybe_staff=is_moodles)
@@ -166,6 +168,16 @@ def read_lines(path: Path, what: str) -> list[tables.Line]:
 def _known(titles: Sequence[str]) -> int:
     roles = Columns.of(titles).places.keys()
     return len(roles) if roles & _IDENTIFYING else 0
+
+
+def _is_moodles_export(header: Sequence[str], columns: Columns) -> bool:
+    """Return whether the list is Moodle's. Newer versions add the groups; older ones have only its fields."""
+    if not {"first", "last"} <= columns.places.keys():
+        return False
+    titles = {_letters(title) for title in header} - {""}
+    if titles & _MOODLE_GROUPS:
+        return True
+    return bool(titles & _MOODLE_EMAIL) and titles <= _MOODLE_EMAIL | _MOODLE_OTHERS
 
 
 def _until_end_mark(body: list[tables.Line]) -> Iterator[tables.Line]:

@@ -112,6 +112,7 @@ def test_a_refusal_names_the_cause(read, content, cause):
     [
         ("Vorname,Nachname,ID-Nummer,E-Mail-Adresse,Gruppen", True),
         ("Vorname;Nachname;Matrikelnummer;Gruppen;;", True),
+        ("Nachname,Vorname,Gruppen,E-Mail-Adresse,Bemerkung", True),
         ('"First name","Last name","Email address",Groups', True),
         ("First name,Surname,ID number,Email address", True),
         ("Vorname,Nachname,Matrikelnummer,E-Mail-Adresse", False),
