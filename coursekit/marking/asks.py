@@ -58,15 +58,19 @@ class Ask:
 def asks_of(folder: Folder) -> Iterator[Ask]:
     on_rules = folder.results.rules().conflicts
     yield from (_conflict(folder, question, ()) for question in on_rules)
-    seen = set(on_rules)
+    seen, choosing_teams = set(on_rules), set[tuple[str, ...]]()
     standings = folder.results.standings()
     for standing in (s for s in standings.values() if s.questions and not s.removed):
         for question in standing.questions:
             if question.kind == "conflict" and not question.task and question not in seen:
                 seen.add(question)
                 yield _conflict(folder, question, (standing,))
-        if not standing.is_echo:
-            yield from _on_file(folder, standing)
+        for ask in () if standing.is_echo else _on_file(folder, standing):
+            if ask.topic != WHICH_FILE:
+                yield ask
+            elif standing.team not in choosing_teams:  # one choice settles it for all partners
+                choosing_teams.add(standing.team)
+                yield ask
     teams = [[standings[key] for key in keys] for keys in folder.proposals() if standings.keys() >= {*keys}]
     yield from _plain_partners(folder, teams)
     yield from (_partners(folder, team) for team in teams)

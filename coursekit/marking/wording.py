@@ -109,6 +109,9 @@ def fault_text(fault: Fault) -> str:
 def describe(actions: Sequence[Action], folder: Folder) -> str:
     """Say once what was decided alike for several people."""
     people: dict[str, list[str]] = {}
+    if any(isinstance(action, d.Add) for action in actions):
+        # The choice that comes with an added file holds only if that can be graded.
+        actions = [action for action in actions if not isinstance(action, d.Choose)]
     for action in actions:
         people.setdefault(what(action, folder), []).extend(d.people_in(action))
     said: dict[tuple[str, ...], list[str]] = {}

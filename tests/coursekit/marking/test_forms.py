@@ -140,10 +140,22 @@ def test_partners_files_show_their_authors_and_the_points_after_the_deduction(le
     lecturer.follow("Rules").press("Save the deadline", due=DUE, percent="50")
     lecturer.person("Hans").follow("Verdoppeln").press("Save", points="4")
     lecturer.press("Add a partner", partner="Anna")
+    assert lecturer.text("main").count("Which file counts") == 1
     lecturer.follow("Which file counts")
     choices = lecturer.text("fieldset")
     assert "own.ipynb of Anna Alt counts 4 points, from" in choices
     assert "own.ipynb of Hans Spät counts 2 points after 2 off for being late" in choices
+
+
+def test_an_added_pdf_is_not_said_to_count(lecturer):
+    lecturer.person("Anna").press("Add and grade", file=(io.BytesIO(b"%PDF-1.4"), "attest.pdf"))
+    assert lecturer.text("[role=status]") == "Saved: Anna Alt: added attest.pdf"
+    assert lecturer.row("Anna Alt")["double"] == "4"
+
+
+def test_a_comment_for_an_absent_student_goes_into_the_worksheet(lecturer):
+    lecturer.person("Gina").press("Save the comment", comment="Bitte melden").outputs()
+    assert "Bitte melden" in (lecturer.out / "worksheet.csv").read_text(encoding="utf-8")
 
 
 def test_a_purge_beside_the_open_page_is_final(lecturer, root):
