@@ -63,6 +63,7 @@ bench: $(INSTALLED)
 	$(BIN)/python benchmarks/review.py
 	$(BIN)/python benchmarks/semester.py
 	$(BIN)/python benchmarks/interview.py
+	$(BIN)/python benchmarks/exams.py
 
 # h5py stays free: TensorFlow's wheels ask for different ones, and uv reads only one wheel's wishes.
 pin:

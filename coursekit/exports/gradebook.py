@@ -45,7 +45,7 @@ class Gradebook:
             with replacing(self.path) as partial:
                 partial.unlink(missing_ok=True)  # left by a kill
                 with closing(sqlite3.connect(partial)) as db:
-                    db.executescript(f"BEGIN; {SCHEMA.read_text(encoding="utf-8")} COMMIT;")
+                    db.executescript(f"BEGIN; {SCHEMA.read_text(encoding='utf-8')} COMMIT;")
         with transaction(self.path) as db:
             entered = Readback(db, sheet, results.subjects)
             if entered.changed or entered.steps_besides(steps):
