@@ -297,7 +297,7 @@ def _check(options: argparse.Namespace) -> int:
 
 def _review(options: argparse.Namespace) -> None:
     from coursekit.commands.review import review
-    from coursekit.records.semester import open_all
+    from coursekit.records.opening import open_all
 
     course = _course()
     folders = open_all(course, options.results, options.same_semester)

@@ -15,8 +15,8 @@ from coursekit.records.folder import open_results
 from coursekit.records.journal import DECISIONS_FOLDER
 from coursekit.records.lines import Lines
 from coursekit.records.locks import locked, only_grader
+from coursekit.records.opening import folders_in
 from coursekit.records.recovery import is_purged, is_results_folder
-from coursekit.records.semester import folders_in
 from coursekit.records.store import FIGURES, OUTPUTS, Store
 from coursekit.records.upgrade.results import stored_results
 

@@ -17,9 +17,10 @@ from coursekit.records.admission.by_hand import admit, excuse, participant_named
 from coursekit.records.admission.tried import remembered_rule
 from coursekit.records.decisions import Admit, Excuse, last_words, of_kind
 from coursekit.records.folder import Results
-from coursekit.records.people.cohort import FEWEST_PEOPLE, OVERRULE
-from coursekit.records.roster import row_key
-from coursekit.records.semester import Participant, counted, open_all
+from coursekit.records.opening import open_all
+from coursekit.records.people.mentions import row_key
+from coursekit.records.people.one_semester import FEWEST_PEOPLE, OVERRULE
+from coursekit.records.people.semester import Participant, counted
 from coursekit.records.store import OUTPUTS, STATE_FOLDER
 
 MAX_SHOWN = 15

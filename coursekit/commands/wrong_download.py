@@ -13,8 +13,8 @@ from coursekit.lms import Worksheet
 from coursekit.lms.download import Download
 from coursekit.lms.submissions import Participant, Unreadable
 from coursekit.records.folder import Results
-from coursekit.records.people.cohort import far_days, require_one_semester
 from coursekit.records.people.cohorts import cohort_of_download, cohort_of_folder, days_in_folder
+from coursekit.records.people.one_semester import far_days, require_one_semester
 from coursekit.records.store import Store
 from coursekit.records.upgrade.results import stored_results
 from coursekit.sheets.sheet import Sheet

@@ -16,8 +16,8 @@ from coursekit.exports.uploads import addresses, fill_worksheet, write_feedback_
 from coursekit.files import safe_name, write_atomically
 from coursekit.lms.upload import Addresses
 from coursekit.records.folder import Results
-from coursekit.records.identity import BLIND
 from coursekit.records.locks import locked
+from coursekit.records.people.table import BLIND
 from coursekit.records.readiness import require_ready
 from coursekit.records.standing import Standing, is_staff
 from coursekit.records.store import sha256

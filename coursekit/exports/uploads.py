@@ -11,9 +11,9 @@ from coursekit.lms.filling import COMMENTS_FILE, GRADES_FILE, Filling, Mark
 from coursekit.lms.upload import Addresses, feedback_entries, moodle_folder
 from coursekit.lms.worksheet_table import Table, read_table
 from coursekit.records.folder import Results
-from coursekit.records.identity import Mention
 from coursekit.records.lines import Stamp, stamp
-from coursekit.records.roster import row_key, worksheet_rows
+from coursekit.records.people.mentions import row_key, worksheet_rows
+from coursekit.records.people.person import Mention
 from coursekit.records.standing import Standing
 
 

@@ -11,7 +11,7 @@ from coursekit.grader.notebook.work import in_sheets_terms, pick_work
 from coursekit.lms.submissions import Unreadable
 from coursekit.records.admission.by_hand import participant_named
 from coursekit.records.folder import Results
-from coursekit.records.semester import Participant
+from coursekit.records.people.semester import Participant
 from coursekit.records.standing import Standing
 
 

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from html.entities import codepoint2name
 
 _UMLAUTS = str.maketrans({"Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 _WITHOUT_DECOMPOSITION = str.maketrans("ıłøđ", "ilod")
 
 
+@lru_cache(maxsize=2**16)
 def name_keys(name: str) -> frozenset[str]:
     """Two spellings share a key if they differ only in order, case, accents, or as ILIAS spells a folder."""
     name = unicodedata.normalize("NFC", name)

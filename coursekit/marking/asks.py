@@ -9,9 +9,9 @@ from coursekit.marking.folder import Folder
 from coursekit.marking.groups import short_id
 from coursekit.marking.wording import describe, file_name, time_text, version_text
 from coursekit.records.decisions import Accept, Action, Choose, Extend, Group, Points, Remove, Same
-from coursekit.records.identity import Person, Unsure
 from coursekit.records.lateness import LATE
-from coursekit.records.semester import Semester
+from coursekit.records.people.person import Person, Unsure
+from coursekit.records.people.semester import Semester
 from coursekit.records.standing import Question, Standing, Version, points_text
 
 # In the order in which the marker meets them: a mark is lost work while the person or the file is unsure.

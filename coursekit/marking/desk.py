@@ -16,7 +16,7 @@ from coursekit.records.admission import AdmissionList, Rule, admission_list
 from coursekit.records.admission.by_hand import admit
 from coursekit.records.decisions import Action, Admit, Same, Step, Undo
 from coursekit.records.folder import Results
-from coursekit.records.semester import counted, join
+from coursekit.records.people.semester import counted, join
 from coursekit.records.versions import NOT_GRADED
 
 

@@ -15,7 +15,7 @@ from coursekit.marking.notebook import Enclosure, ShownCell, as_graded, as_hande
 from coursekit.records.copying import pairs_in
 from coursekit.records.decisions import Comment, Group, Points, of_kind
 from coursekit.records.folder import Results
-from coursekit.records.partners import Directory, file_names, typed_lines
+from coursekit.records.people.partners import Directory, file_names, typed_lines
 from coursekit.records.standing import Standing, Version
 from coursekit.sheets.sheet import Sheet, Task
 

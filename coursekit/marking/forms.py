@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from coursekit.errors import CourseError
-from coursekit.records.identity import Person
+from coursekit.records.people.person import Person
 from coursekit.records.standing import Standing
 
 NUMBER = re.compile(r"\d+(?:[.,]\d*)?|[.,]\d+")

@@ -45,15 +45,17 @@ from coursekit.records.decisions import (
 )
 from coursekit.records.formgrader_marks import GRADEBOOK, Readback, Subject, marked_subject, transaction
 from coursekit.records.grading import cases_of, max_points, rules_of, standings_of
-from coursekit.records.identity import Mention, Person, Unsure, people_of
 from coursekit.records.journal import Journal, login_name
 from coursekit.records.keeping import carry_over_kept_marks
 from coursekit.records.lines import Lines, stamp
 from coursekit.records.locks import locked
-from coursekit.records.partners import MOST_PARTNERS, Directory, file_names, typed_lines
 from coursekit.records.people import answers
+from coursekit.records.people.mentions import mentions_in
+from coursekit.records.people.partners import MOST_PARTNERS, Directory, file_names, typed_lines
+from coursekit.records.people.person import Mention, Person, Unsure
+from coursekit.records.people.table import people_of
+from coursekit.records.people.teams import not_as_listed
 from coursekit.records.recovery import is_purged, is_results_folder
-from coursekit.records.roster import mentions_in, not_as_listed
 from coursekit.records.scope import with_scope
 from coursekit.records.standing import Case, Rules, Standing, Version
 from coursekit.records.store import FORMAT, STATE_FOLDER, Index, Store, StoredFile, sha256

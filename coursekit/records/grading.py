@@ -18,11 +18,11 @@ from coursekit.records.decisions import (
     of_kind,
     person_in,
 )
-from coursekit.records.identity import Mention, Person
 from coursekit.records.lateness import lateness
 from coursekit.records.marks import Marked, Marking, agreed, conflict
 from coursekit.records.parting import Partnerships
-from coursekit.records.roster import teams_of
+from coursekit.records.people.person import Mention, Person
+from coursekit.records.people.teams import teams_of
 from coursekit.records.standing import Candidate, Case, Counts, Late, Question, Rules, Standing, Version
 from coursekit.records.which_file import listed_files, question_about, select_file
 from coursekit.sheets.sheet import Sheet

@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from coursekit.records.decisions import Accept, Action, Comment, Decision, Group, Points, Undo, of_kind
-from coursekit.records.identity import Person
-from coursekit.records.roster import teams_of
+from coursekit.records.people.person import Person
+from coursekit.records.people.teams import teams_of
 from coursekit.records.standing import Version
 
 Mark = Points | Comment | Accept

@@ -8,7 +8,7 @@ from typing import Literal
 
 from coursekit.grader.judge.results import Result, TaskResult
 from coursekit.records.decisions import Action, Deadline, Decision, Group
-from coursekit.records.identity import Person
+from coursekit.records.people.person import Person
 from coursekit.records.store import StoredFile
 from coursekit.sheets.sheet import Task
 

@@ -11,7 +11,7 @@ from coursekit.lms import formats
 from coursekit.lms.submissions import File
 from coursekit.records.arrivals import Account, Arrival, digest_of
 from coursekit.records.decisions import Add, Decision
-from coursekit.records.identity import Person
+from coursekit.records.people.person import Person
 from coursekit.records.standing import Version
 from coursekit.records.store import Index, Store
 

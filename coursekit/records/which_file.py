@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from coursekit.grader.judge.results import Result
 from coursekit.records.decisions import Add, Choose, Decision, of_kind
-from coursekit.records.identity import Person
 from coursekit.records.marks import agreed, is_about_versions
+from coursekit.records.people.person import Person
 from coursekit.records.standing import Case, Question, Version
 
 CHOSEN_FILE_IS_MISSING = "a marker chose a file that is not in this folder; grade the download that holds it"

@@ -6,7 +6,7 @@ from coursekit.errors import CourseError
 from coursekit.lms.names import name_keys
 from coursekit.records.decisions import Action, Admit, Excuse, Same
 from coursekit.records.folder import Results
-from coursekit.records.semester import Participant
+from coursekit.records.people.semester import Participant
 
 
 def participant_named(text: str, participants: Sequence[Participant]) -> Participant:

@@ -12,8 +12,8 @@ from coursekit.records.admission.rule import Cell, Rule, Verdict
 from coursekit.records.admission.sheet_column import SheetColumn
 from coursekit.records.decisions import Admit, Remove
 from coursekit.records.folder import Results
-from coursekit.records.identity import Person, Unsure
-from coursekit.records.semester import Participant, counted, join
+from coursekit.records.people.person import Person, Unsure
+from coursekit.records.people.semester import Participant, counted, join
 
 Column = SheetColumn | PointsColumn
 

@@ -6,8 +6,9 @@ from fractions import Fraction
 
 from coursekit.lms.points import PointsRow, PointsTable
 from coursekit.records.admission.rule import Cell, Outcome
-from coursekit.records.identity import Mention, Person, people_of
-from coursekit.records.semester import Participant
+from coursekit.records.people.person import Mention, Person
+from coursekit.records.people.semester import Participant
+from coursekit.records.people.table import people_of
 
 
 class PointsColumn:

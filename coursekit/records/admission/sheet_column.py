@@ -10,10 +10,10 @@ from coursekit.lms.names import name_keys
 from coursekit.records.admission.rule import EXCUSED, Cell, Outcome, exact
 from coursekit.records.decisions import Excuse
 from coursekit.records.folder import Results
-from coursekit.records.identity import Person
 from coursekit.records.marks import OUTDATED_CODE
-from coursekit.records.people.cohort import GROUP_NAME
-from coursekit.records.semester import Participant
+from coursekit.records.people.one_semester import GROUP_NAME
+from coursekit.records.people.person import Person
+from coursekit.records.people.semester import Participant
 from coursekit.records.standing import Standing
 
 

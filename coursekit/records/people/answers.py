@@ -11,7 +11,7 @@ import msgspec
 
 from coursekit.files import write_atomically
 from coursekit.records.decisions import Same
-from coursekit.records.identity import Unsure
+from coursekit.records.people.person import Unsure
 
 
 class Answers(msgspec.Struct, frozen=True):

@@ -5,8 +5,8 @@ from datetime import date
 
 from coursekit.lms.submissions import Participant, Submission
 from coursekit.records.folder import Results
-from coursekit.records.identity import Mention
-from coursekit.records.people.cohort import Cohort, Traits, traits_of
+from coursekit.records.people.one_semester import Cohort, Traits, traits_of
+from coursekit.records.people.person import Mention
 
 
 def cohort_of_folder(results: Results) -> Cohort:

@@ -7,7 +7,7 @@ import pytest
 from coursekit.errors import CourseError
 from coursekit.lms.submissions import Participant
 from coursekit.records.decisions import Same
-from coursekit.records.people.cohort import Cohort, require_one_semester, traits_of
+from coursekit.records.people.one_semester import Cohort, require_one_semester, traits_of
 from tests.coursekit.lms.made_up_lms import row
 from tests.coursekit.records.office import RIGHT, WRONG, Office
 

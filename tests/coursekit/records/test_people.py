@@ -5,8 +5,8 @@ from datetime import datetime
 import pytest
 
 from coursekit.records.decisions import Deadline, Extend, Group, Same
-from coursekit.records.identity import Mention, Person
-from coursekit.records.semester import join
+from coursekit.records.people.person import Mention, Person
+from coursekit.records.people.semester import join
 from tests.coursekit.records.office import DOUBTFUL, ERIKA, MAX, RIGHT, WRONG, Office
 
 DUE = datetime(2026, 11, 1, 12)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from coursekit.grader.notebook.cells import Cell
 from coursekit.lms import formats
 from coursekit.lms.names import name_keys
-from coursekit.records.identity import Person
+from coursekit.records.people.person import Person
 from coursekit.records.standing import Version
 
 MOST_PARTNERS = 6  # more is a list of some other kind

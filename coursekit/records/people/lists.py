@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from coursekit.lms.names import name_keys
 from coursekit.records.arrivals import Listing
-from coursekit.records.identity import Mention
+from coursekit.records.people.person import Mention
 
 TRAITS: tuple[Callable[[Mention], Hashable], ...] = (
     lambda mention: mention.key,

@@ -1,23 +1,17 @@
-"""The same people across several sheets' results folders."""
+"""The semester's table of people: the same people across the sheets' results folders."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from coursekit.course.folder import Course
 from coursekit.errors import CourseError
 from coursekit.records.decisions import Action, Admit, Decision, last_words, of_kind
-from coursekit.records.folder import Results, open_results
+from coursekit.records.folder import Results
 from coursekit.records.grading import ON_PERSON
-from coursekit.records.identity import BLIND, Person, Unsure, joined_blindly, people_of
 from coursekit.records.marks import conflict
 from coursekit.records.people import answers
-from coursekit.records.people.cohort import require_one_semester
-from coursekit.records.people.cohorts import cohort_of_folder
-from coursekit.records.readiness import require_ready
-from coursekit.records.recovery import is_purged, is_results_folder
+from coursekit.records.people.person import Person, Unsure
+from coursekit.records.people.table import BLIND, joined_blindly, people_of
 from coursekit.records.standing import Question, Standing, is_staff
 
 
@@ -35,35 +29,6 @@ class Semester:
     participants: tuple[Participant, ...]
     unsure: tuple[Unsure, ...]
     staff: tuple[Person, ...]  # on Moodle's list of participants, but no students
-
-
-def folders_in(given: Sequence[Path]) -> list[Path]:
-    """Return each results folder once. `results` and `results/*` both do, even with lists lying there.
-
-    Folders that are purged or have lost their hidden part are among them, since passing over a sheet would
-    change who is admitted.
-    """
-
-    def has_sign(path: Path) -> bool:
-        return is_results_folder(path) or is_purged(path)
-
-    paths = []
-    for path in given:
-        inner = [] if has_sign(path) else sorted(filter(has_sign, path.glob("*/")))
-        is_list = path.is_file() and path.suffix.lower() in (".xlsx", ".csv") and len(given) > 1
-        paths += inner or ([] if is_list else [path])
-    return list({path.resolve(): path for path in paths or given}.values())
-
-
-def open_all(course: Course, given: Sequence[Path], same_semester: bool = False) -> list[Results]:
-    """Open one semester's results folders, in the sheets' order. `same_semester` is the lecturer's word."""
-    folders = [open_results(course, path) for path in folders_in(given)]
-    folders.sort(key=lambda f: re.sub("[0-9]+", lambda digits: digits[0].zfill(9), f.sheet.name))
-    if not same_semester:
-        require_one_semester([*map(cohort_of_folder, counted(folders))], "name only this semester's folders")
-    for folder in folders:
-        require_ready(folder)
-    return folders
 
 
 def counted(folders: Sequence[Results]) -> list[Results]:

@@ -1,14 +1,12 @@
-"""Which mentions in downloads and lists are one person? What is unsure stays apart, and is asked."""
+"""The one rule of who is who, for a sheet and for the semester. What is unsure stays apart, and is asked."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from datetime import datetime
-from functools import cached_property, lru_cache
 from itertools import combinations, product
 
 from coursekit.lms.names import name_keys
 from coursekit.records.decisions import Action, Decision, Same, last_words, of_kind
+from coursekit.records.people.person import Mention, Person, Unsure
 
 NAMESAKES = "they have the same name or number"
 ONE_NUMBER = "they have the same matriculation number"
@@ -16,96 +14,6 @@ NEW_NAME = "their names are alike, and no list holds both"
 DISPUTED = "two markers have answered this differently"
 BLIND = "it was marked blind; grade it again with a download or worksheet that shows the names"
 MOST_WORDS = 12  # of a name
-
-_keys = lru_cache(maxsize=2**16)(name_keys)
-
-
-@dataclass(frozen=True)
-class Mention:
-    key: str
-    sheet: str
-    kind: str  # the LMS, "folder", "worksheet" or "list". Within a sheet, none names a person twice
-    label: str
-    names: tuple[str, ...] = ()  # the present one last; none under blind marking
-    matriculation: str = ""
-    email: str = ""
-    login: str = ""
-    site_id: str = ""  # an LMS's number that holds for all sheets
-    links: tuple[str, ...] = ()  # further ids; who shares one is the same person
-    team: str = ""
-    has_moved: bool = False  # into or out of that team, after its work came
-    due: datetime | None = None  # the student's own deadline in Moodle
-    is_group: bool = False
-    is_account: bool = False
-    maybe_staff: bool = False  # on a list from Moodle, which tells no roles
-    assignment: int = 0  # in Moodle, where a sheet may have several, each of which names a person once
-    former: frozenset[str] = frozenset()  # the person's keys on earlier lists
-
-    @property
-    def keys(self) -> frozenset[str]:
-        return self.former | {self.key}
-
-    @property
-    def name_keys(self) -> set[str]:
-        return set() if self.is_group else {key for name in self.names for key in _keys(name)}
-
-    @property
-    def number(self) -> str:
-        """A spreadsheet may have eaten the leading zeros."""
-        return self.matriculation.lstrip("0").casefold()
-
-
-@dataclass(frozen=True)
-class Person:
-    mentions: tuple[Mention, ...]  # accounts first
-
-    @property
-    def key(self) -> str:
-        return self.mentions[0].key
-
-    @cached_property
-    def keys(self) -> frozenset[str]:
-        return frozenset(key for mention in self.mentions for key in mention.keys)
-
-    @property
-    def label(self) -> str:
-        return self.mentions[0].label
-
-    @cached_property
-    def name(self) -> str:
-        named = [m for m in self.mentions if m.names]
-        trust = {"folder": -2, "ilias": -1}  # ILIAS respells all that is not ASCII
-        best = max(named, key=lambda m: (trust.get(m.kind, 0), m.sheet, not m.is_account), default=None)
-        return best.names[-1] if best else self.label
-
-    @property
-    def name_keys(self) -> set[str]:
-        return {key for mention in self.mentions for key in mention.name_keys}
-
-    @property
-    def matriculation(self) -> str:
-        listed = [m for m in self.mentions if m.matriculation]
-        best = max(listed, key=lambda m: (m.kind == "list", m.sheet), default=None)
-        return max((m.matriculation for m in listed if best and m.number == best.number), key=len, default="")
-
-    @property
-    def email(self) -> str:
-        return next((mention.email for mention in self.mentions if mention.email), "")
-
-    @property
-    def is_group(self) -> bool:
-        return any(mention.is_group for mention in self.mentions)
-
-    @cached_property
-    def is_anonymous(self) -> bool:
-        return not any(m.names or m.matriculation or m.email for m in self.mentions)
-
-
-@dataclass(frozen=True)
-class Unsure:
-    person: Person
-    others: tuple[Person, ...]  # who may be the same; not listed under blind marking, where anyone may
-    why: str
 
 
 def people_of(
@@ -128,6 +36,7 @@ def people_of(
         if said == {True}:
             crowd.merge([one, other])
     by_id, by_name = _sharing(mentions, by_name=False), _sharing(mentions, by_name=True)
+
     for keys in by_id:
         crowd.merge_where_clear(keys, by_name=False)
     for keys in _with_one_id_and_name(mentions):
@@ -136,15 +45,18 @@ def people_of(
         crowd.merge_where_clear(keys, by_name=False)
     for keys in (*by_name, *by_name):  # one spelling may clear the way for another
         crowd.merge_where_clear(keys, by_name=True)
-    doubts = {pair: NEW_NAME for keys in _alike(crowd) for pair in crowd.possible(keys, by_name=True)}
-    doubts |= {
-        pair: NAMESAKES
-        for keys in (*by_name, *by_id)
-        for pair in crowd.possible(keys, by_name=False, by_number=False)
-    }
-    doubts |= {pair: ONE_NUMBER for keys in _with_one_number(mentions) for pair in crowd.undecided(keys)}
-    disputed = (sorted(map(crowd.root, pair)) for pair, said in verdicts.items() if len(said) > 1)
-    doubts |= {(one, other): DISPUTED for one, other in disputed if one != other}
+
+    doubts: dict[tuple[str, str], str] = {}  # a later reason replaces an earlier one
+    for keys in _alike(crowd):
+        doubts |= dict.fromkeys(crowd.possible(keys, by_name=True), NEW_NAME)
+    for keys in (*by_name, *by_id):
+        doubts |= dict.fromkeys(crowd.possible(keys, by_name=False, by_number=False), NAMESAKES)
+    for keys in _with_one_number(mentions):
+        doubts |= dict.fromkeys(crowd.undecided(keys), ONE_NUMBER)
+    for pair, said in verdicts.items():
+        one, other = sorted(map(crowd.root, pair))
+        if len(said) > 1 and one != other:
+            doubts[one, other] = DISPUTED
     people = {root: Person(tuple(sorted(own, key=_precedence))) for root, own in crowd.members.items()}
     return sorted(people.values(), key=lambda person: person.label), list(_questions(people, doubts))
 
@@ -214,7 +126,7 @@ def _alike(crowd: "_Crowd") -> Iterator[list[str]]:
     holders = defaultdict(list)
     for root, own in crowd.members.items():
         names = (name for m in own if not m.is_group for name in m.names)
-        spellings = (key.split()[:MOST_WORDS] for name in names for key in _keys(name))
+        spellings = (key.split()[:MOST_WORDS] for name in names for key in name_keys(name))
         words = [[word for word in spelling if len(word) > 2 and word.isalpha()] for spelling in spellings]
         for shared in {some for each in words for count in (1, 2) for some in combinations(each, count)}:
             holders[shared].append(root)
