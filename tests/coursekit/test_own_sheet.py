@@ -178,3 +178,12 @@ def test_a_release_is_the_same_each_time_and_holds_no_secret(tmp_path):
     assert release(course)[0].read_bytes() == first
     assert b"2 * x" not in first
     assert sorted(path.name for path in (tmp_path / "exercises/own").iterdir()) == ["own.ipynb"]
+
+
+def test_the_check_names_a_misspelt_function_and_a_notebook_that_is_nested_too_deep(tmp_path):
+    course = own_course(tmp_path, [DOUBLE, TEST], '[double]\nfunction = "dubble"')
+    [problem] = check_sheet(course, "own", 1, confined=True).problems
+    assert "`dubble` is not defined by the model solution; write `double`" in problem
+    course.solution("own").write_text('{"cells": ' + "[" * 5000 + "]" * 5000 + "}")
+    [problem] = check_sheet(course, "own", 1, confined=True).problems
+    assert "is nested more than" in problem
