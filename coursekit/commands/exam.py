@@ -48,11 +48,11 @@ def exam(
     notes = keeper.write(files, options, [task for tasks in variants for task in tasks])
 
     covered = {kind.section.number for kind in kinds}
-    print(f"{len(kinds)} tasks from chapters {as_spans(covered)}: {points} points in {length} minutes.")
+    print(f"Tasks: {len(kinds)}, from chapters {as_spans(covered)}; {points} points in {length} minutes.")
     if length < minutes:
         print(
             f"Warning: chapters {as_spans(asked)} cannot fill {minutes} minutes, only {length}, and the "
-            "title page says so. Choose more chapters, or add your own tasks in the Word files."
+            "title page says so. You can add tasks of your own in the Word files."
         )
     if uncovered := set(asked) - covered:
         print(f"No task is from chapters {as_spans(uncovered)}.")

@@ -44,7 +44,7 @@ def quiz(course: Course, out: Path, chapters: str | None, variants: int, seed: s
     is_unchanged = out.is_file() and out.read_bytes() == xml
     notes = keeper.write({out.name: xml}, f"--variants {variants} --chapters {as_spans(asked)}", tasks)
 
-    print(f"{out}: {len(tasks)} private questions of {len(drawn)} kinds, and {practice} for practice.")
+    print(f"{out}: kinds of task: {len(drawn)}, private questions: {len(tasks)}, for practice: {practice}")
     if not tasks:
         print("Warning: these chapters have no kind of task, so the bank holds nothing for a graded test.")
     for kind, of_kind in drawn.items():

@@ -23,12 +23,3 @@ def worked_solution(task: Task) -> str:
 def answer(question: Question) -> str:
     """Return the right answer as plain text."""
     return question.options[int(question.value)] if question.options else figure(question.value)
-
-
-def reasons_by_result(question: Question, within: float) -> dict[float, str]:
-    """Return the wrong results in rising order, each with all the mistakes that lead `within` it."""
-    reasons: dict[float, list[str]] = {}
-    for why, wrong in sorted(question.mistakes.items(), key=lambda mistake: mistake[1]):
-        alike = (known for known in reasons if abs(known - wrong) < within)
-        reasons.setdefault(next(alike, float(wrong)), []).append(why)
-    return {wrong: " Oder: ".join(whys) for wrong, whys in reasons.items()}

@@ -24,6 +24,18 @@ def require(condition: object) -> None:
         raise Unsuitable
 
 
+class PartlyRight(str):
+    """What is said of a mistake that leaves some of a question's steps right. Any other earns nothing."""
+
+    points: int
+
+
+def earning(points: int, why: str) -> PartlyRight:
+    mistake = PartlyRight(why)
+    mistake.points = points
+    return mistake
+
+
 @dataclass(frozen=True)
 class Question:
     form: Literal["count", "share", "choice"]
@@ -39,6 +51,10 @@ class Question:
     def __post_init__(self) -> None:
         # Otherwise a mistake would be rewarded with "Richtig".
         require(self.mistakes == telling(self.value, self.mistakes, self.tolerance))
+
+    def points_despite(self, mistake: str) -> int:
+        """Return what a marker gives on paper. The result's own point is always lost."""
+        return min(mistake.points, self.points - 1) if isinstance(mistake, PartlyRight) else 0
 
 
 def telling(value: float, mistakes: Mistakes, tolerance: float = ONE_STEP) -> Mistakes:

@@ -20,7 +20,7 @@ from coursekit.exams.notation import (
     times,
 )
 from coursekit.exams.stories import labels, matrix_table
-from coursekit.exams.tasks import SEVERAL_STEPS, Task, choice, require, share
+from coursekit.exams.tasks import SEVERAL_STEPS, Task, choice, earning, require, share
 
 FOLDS = 5
 T, Z = 2.776, 1.96  # T is for five folds
@@ -51,10 +51,12 @@ def lead_in_folds(random: Random) -> Task:
             mean,
             equation(r"\bar d", frac(plus(gaps.tolist()), FOLDS), result=mean),
             {
-                "Das ist die Summe der Differenzen. Teilen Sie noch durch k.": FOLDS * mean,
-                "Für den Mittelwert teilen Sie durch k, nicht durch k − 1.": FOLDS * mean / (FOLDS - 1),
+                earning(1, "Das ist die Summe der Differenzen. Teilen Sie noch durch k."): FOLDS * mean,
+                earning(1, "Für den Mittelwert teilen Sie durch k, nicht durch k − 1."): FOLDS
+                * mean
+                / (FOLDS - 1),
             },
-            steps=["die fünf Differenzen"],
+            steps=["die fünf Differenzen, oder die Mittelwerte von A und B"],
         ),
         share(
             "Halbe Breite h des korrigierten Intervalls",
@@ -66,10 +68,9 @@ def lead_in_folds(random: Random) -> Task:
                 / math.sqrt(FOLDS),
                 "Bei fünf Folds gehört t in die Formel, nicht 1,96.": half * Z / T,
                 "Das ist der Standardfehler. Es fehlt der Faktor t.": half / T,
-                "Sie haben die Wurzel vergessen.": T * s * (1 / FOLDS + 1 / (FOLDS - 1)),
+                earning(1, "Sie haben die Wurzel vergessen."): T * s * (1 / FOLDS + 1 / (FOLDS - 1)),
             },
             steps=[f"t, s und k = {FOLDS} richtig eingesetzt"],
-            tolerance=SEVERAL_STEPS,
         ),
         choice("Was folgt aus dem 95-%-Intervall?", verdicts, list(verdicts)[not is_shown]),
     ]
@@ -100,13 +101,13 @@ def corrected_share(random: Random) -> Task:
     weighted = plus([times(reported, interim(precision)), times(1 - reported, interim(missed))])
     questions = [
         share(
-            "Anteil der Positiven unter den gemeldeten Texten",
+            "Anteil der tatsächlich Positiven unter den gemeldeten Texten",
             precision,
             equation(frac("TP", "TP + FP"), frac(tp, flagged), result=precision),
             {"Das ist der Recall. Gefragt ist nach der Spalte der gemeldeten Texte.": recall},
         ),
         share(
-            "Anteil der Positiven unter den nicht gemeldeten Texten",
+            "Anteil der tatsächlich Positiven unter den nicht gemeldeten Texten",
             missed,
             equation(frac("FN", "FN + TN"), frac(fn, minus(checked, flagged)), result=missed),
             {
@@ -115,7 +116,7 @@ def corrected_share(random: Random) -> Task:
             },
         ),
         share(
-            "Korrigierter Anteil der Positiven unter allen Texten",
+            "Geschätzter Anteil der tatsächlich Positiven unter allen Texten",
             value,
             "Gewichten Sie die beiden Anteile mit der Größe ihrer Stapel: "
             + formula(rf"p \approx {weighted}")
@@ -138,7 +139,9 @@ def corrected_share(random: Random) -> Task:
             f"Es meldet {percent(reported)} aller Texte als positiv. Sie prüfen {checked} zufällig "
             "gezogene Texte:",
             matrix_table(matrix, ["Sonstiges", topic]),
-            "Schätzen Sie den wahren Anteil aus zwei Stapeln: den gemeldeten Texten und den übrigen.",
+            "In der Stichprobe weicht der gemeldete Anteil zufällig etwas ab. Schätzen Sie, welcher Anteil "
+            "aller Texte tatsächlich positiv ist. Teilen Sie dazu in zwei Stapel: die gemeldeten Texte und "
+            "die übrigen.",
         ),
         questions,
     )

@@ -8,7 +8,7 @@ import evalkit
 from coursekit.exams.kinds.matrices import outcome_questions
 from coursekit.exams.notation import equation, figure, frac, minus, paragraphs, plus, times
 from coursekit.exams.stories import Integers, labels, matrix_table
-from coursekit.exams.tasks import SEVERAL_STEPS, Task, require, share
+from coursekit.exams.tasks import SEVERAL_STEPS, Task, earning, require, share
 
 SETTINGS = (
     ("Ein Netz erkennt Tiere auf Fotos.", ["Hund", "Katze", "Fuchs"]),
@@ -42,8 +42,8 @@ def folded_matrix(random: Random) -> Task:
     }
     return Task(
         paragraphs(
-            f"{opening} Falten Sie die Konfusionsmatrix so, dass „{name}“ die positive Klasse ist und die "
-            "beiden anderen zusammen die negative.",
+            f"{opening} Fassen Sie die Konfusionsmatrix so zusammen, dass „{name}“ die positive Klasse ist "
+            "und die beiden anderen gemeinsam die negative.",
             matrix_table(matrix, names),
         ),
         outcome_questions(c, workings, mistakes),
@@ -57,8 +57,8 @@ def class_means(random: Random) -> Task:
     (name, metric, sums), (other_name, other_metric, _) = random.sample([recall, precision], 2)
     macro, weighted = metric(*y, average="macro"), metric(*y, average="weighted")
     per_class = [frac(right, total) for right, total in zip(matrix.diagonal(), sums, strict=True)]
-    swapped = (
-        f"Sie haben Zeilen und Spalten vertauscht. So erhalten Sie das Mittel der Kennzahl {other_name}."
+    swapped = earning(
+        1, f"Sie haben Zeilen und Spalten vertauscht. So erhalten Sie das Mittel der Kennzahl {other_name}."
     )
     by_columns = "Die Gewichte sind die tatsächlichen Klassengrößen, also die Zeilensummen."
     class_values = [metric(y[0] == label, y[1] == label) for label in range(3)]
@@ -69,18 +69,20 @@ def class_means(random: Random) -> Task:
             "Jede Klasse zählt gleich viel: "
             + equation(times(frac(1, 3), rf"\left({plus(per_class)}\right)"), result=macro),
             {
-                "Das ist das gewichtete Mittel. Im Makro-Mittel zählt jede Klasse gleich viel.": weighted,
+                earning(
+                    1, "Das ist das gewichtete Mittel. Im Makro-Mittel zählt jede Klasse gleich viel."
+                ): weighted,
                 "Das ist die Accuracy. Rechnen Sie erst je Klasse und mitteln Sie dann.": evalkit.accuracy(
                     *y
                 ),
                 swapped: other_metric(*y, average="macro"),
-                "Sie haben addiert, aber nicht durch 3 geteilt.": 3 * macro,
+                earning(2, "Sie haben addiert, aber nicht durch 3 geteilt."): 3 * macro,
             },
             steps=[f"{name} jeder der drei Klassen", "die drei Werte gleich gewichtet"],
             tolerance=SEVERAL_STEPS,
         ),
         share(
-            f"{name}, gewichtetes Mittel",
+            f"{name}, nach der tatsächlichen Klassengröße gewichtetes Mittel",
             weighted,
             "Jede Klasse zählt mit ihrem Anteil an den Daten, also nach ihrer Zeilensumme: "
             + equation(plus(map(times, rows / n, per_class)), result=weighted),
@@ -88,7 +90,8 @@ def class_means(random: Random) -> Task:
                 "Das ist das Makro-Mittel. Hier zählt jede Klasse nach ihrer Größe.": macro,
                 f"Sie haben mit den Spaltensummen gewichtet. {by_columns}": float(columns / n @ class_values),
                 swapped: other_metric(*y, average="weighted"),
-                "Die Gewichte ergeben zusammen schon 1. Teilen Sie nicht noch durch 3.": weighted / 3,
+                earning(1, "Die Gewichte ergeben zusammen schon 1. Teilen Sie nicht noch durch 3."): weighted
+                / 3,
             },
             steps=[f"die Zeilensummen als Gewichte ({'; '.join(map(figure, rows / n))})"],
             tolerance=SEVERAL_STEPS,
@@ -96,7 +99,7 @@ def class_means(random: Random) -> Task:
     ]
     return Task(
         paragraphs(
-            f"{opening} Mitteln Sie die Kennzahl {name} über die Klassen.", matrix_table(matrix, names)
+            f"{opening} Berechnen Sie zwei Mittelwerte der Kennzahl {name}.", matrix_table(matrix, names)
         ),
         questions,
         f"Je Klasse teilen Sie die Diagonalzelle durch die "

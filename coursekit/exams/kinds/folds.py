@@ -4,7 +4,7 @@ from random import Random
 
 import evalkit
 from coursekit.exams.notation import equation, figure, minus, plus, times
-from coursekit.exams.tasks import Task, count, require
+from coursekit.exams.tasks import Task, count, earning, require
 
 
 def fold_sizes(random: Random) -> Task:
@@ -54,14 +54,15 @@ def fold_sizes(random: Random) -> Task:
             "Jede Kombination einmal pro Fold, dann der Sieger: "
             + equation(plus([times(rates, widths, k), 1]), result=runs),
             {
-                "Es fehlt das letzte Training des Siegers mit allen Folds.": runs - 1,
+                earning(1, "Es fehlt das letzte Training des Siegers mit allen Folds."): runs - 1,
                 "Jede Kombination wird in jeder Runde neu trainiert, nicht nur einmal.": candidates + 1,
                 "Jede Lernrate wird mit jeder Größe kombiniert: Multiplizieren Sie, statt zu addieren.": (
                     (rates + widths) * k + 1
                 ),
                 "Es gibt so viele Runden wie Folds, nicht eine weniger.": candidates * (k - 1) + 1,
-                "Zum Schluss wird nur der Sieger neu trainiert, nicht jede Kombination.": candidates
-                * (k + 1),
+                earning(
+                    1, "Zum Schluss wird nur der Sieger neu trainiert, nicht jede Kombination."
+                ): candidates * (k + 1),
             },
             steps=[f"{candidates} Kombinationen in je {k} Runden"],
         ),

@@ -21,6 +21,12 @@ SIGNS = {
     "weder noch": "der Validierungsfehler das Ziel erreicht und die Lücke klein ist",
 }
 
+EFFECTS = {
+    "Underfitting": "Mehr Daten senken den Trainingsfehler nicht. Das kann nur ein stärkeres Modell.",
+    "Overfitting": "Der Validierungsfehler fällt noch, mit mehr Daten wird die Lücke also wohl kleiner.",
+    "weder noch": "Das Ziel ist erreicht. Es fehlt nur die Messung an unberührten Daten.",
+}
+
 
 def learning_curve(random: Random) -> Task:
     story, state = random.choice(STORIES), random.choice(list(STEPS))
@@ -44,16 +50,16 @@ def learning_curve(random: Random) -> Task:
         ),
         choice(
             "Woran leidet das Modell bei der größten Datenmenge?",
-            {name: seen if name == state else f"Das träfe zu, wenn {SIGNS[name]}." for name in STEPS},
+            {name: seen if name == state else f"Das trifft zu, wenn {SIGNS[name]}." for name in STEPS},
             state,
             points=2,
         ),
         choice(
             "Was ist der aussichtsreichste nächste Schritt?",
             {
-                STEPS[
-                    name
-                ]: f"Das ist der passende Schritt, {'weil' if name == state else 'wenn'} {SIGNS[name]}."
+                STEPS[name]: EFFECTS[name]
+                if name == state
+                else f"Das ist der passende Schritt, wenn {SIGNS[name]}."
                 for name in remedies
             },
             STEPS[state],

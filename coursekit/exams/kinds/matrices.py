@@ -6,7 +6,7 @@ from random import Random
 import evalkit
 from coursekit.exams.notation import equation, figure, frac, is_exact, minus, paragraphs, percent, times
 from coursekit.exams.stories import STORIES, binary_matrix, labels, matrix_table
-from coursekit.exams.tasks import Mistakes, Question, Task, count, require
+from coursekit.exams.tasks import Mistakes, Question, Task, count, earning, require
 from evalkit.metrics import Counts
 
 NAMES = {"TP": "richtig positiv", "FN": "falsch negativ", "FP": "falsch positiv", "TN": "richtig negativ"}
@@ -21,6 +21,7 @@ def outcome_questions(
     """A question for each outcome, in the order of `workings`, which is the order of solving."""
     positives = {"Das ist TP + FN, also alles, was tatsächlich positiv ist.": c.tp + c.fn}
     flagged = {"Das ist TP + FP, also alles, was als positiv gemeldet wird.": c.tp + c.fp}
+    found_flagged = {earning(1, why): wrong for why, wrong in flagged.items()}  # the first step to FP
     errors = {"Das sind alle Fehler zusammen, FP + FN.": c.fp + c.fn}
     correct = {"Das sind alle richtigen Entscheidungen zusammen, TP + TN.": c.tp + c.tn}
     mistakes = {
@@ -29,7 +30,7 @@ def outcome_questions(
         | flagged
         | correct,
         "FN": {"Das ist FP. FN sind die Positiven, die übersehen werden.": c.fp} | positives | errors,
-        "FP": {"Das ist FN. FP sind die Fehlalarme: gemeldet, aber negativ.": c.fn} | flagged | errors,
+        "FP": {"Das ist FN. FP sind die Fehlalarme: gemeldet, aber negativ.": c.fn} | found_flagged | errors,
         "TN": correct
         | {
             "Das ist TP. Prüfen Sie, welche Klasse die positive ist.": c.tp,

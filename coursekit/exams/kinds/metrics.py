@@ -7,9 +7,11 @@ import numpy as np
 import evalkit
 from coursekit.exams.notation import equation, figure, formula, frac, minus, paragraphs, percent, plus, times
 from coursekit.exams.stories import STORIES, Integers, binary_matrix, labels, matrix_table
-from coursekit.exams.tasks import SEVERAL_STEPS, Question, Task, count, require, share, telling
+from coursekit.exams.tasks import SEVERAL_STEPS, Question, Task, count, earning, require, share, telling
 
 TESTED = 100_000
+F_BETA = r"F_\beta = " + frac(r"(1 + \beta^2) \cdot TP", r"(1 + \beta^2) \cdot TP + \beta^2 \cdot FN + FP")
+MCC = "MCC = " + frac(r"TP \cdot TN - FP \cdot FN", r"\sqrt{(TP + FP)(TP + FN)(TN + FP)(TN + FN)}")
 
 
 def metric_questions(matrix: Integers) -> dict[str, Question]:
@@ -242,7 +244,7 @@ def rare_class(random: Random) -> Task:
                 "Sie haben die FP stärker gewichtet. Bei β = 2 sind es die FN.": evalkit.fbeta(*y, beta=0.5),
                 "Sie haben mit β gewichtet statt mit β².": evalkit.fbeta(*y, beta=2**0.5),
             },
-            steps=["die Formel, mit dem Gewicht 4 bei FN"],
+            steps=["β, TP, FN und FP richtig eingesetzt"],
             tolerance=SEVERAL_STEPS,
         ),
         share(
@@ -253,10 +255,10 @@ def rare_class(random: Random) -> Task:
             telling(
                 mcc,
                 {
-                    "Im Zähler haben Sie FP · FN addiert statt abgezogen.": (
+                    earning(1, "Im Zähler haben Sie FP · FN addiert statt abgezogen."): (
                         mcc * (tp * tn + fp * fn) / (tp * tn - fp * fn)
                     ),
-                    "Im Zähler sind die beiden Produkte vertauscht.": -mcc,
+                    earning(1, "Im Zähler sind die beiden Produkte vertauscht."): -mcc,
                     "Das ist Cohens Kappa.": evalkit.cohen_kappa(*y),
                 },
             ),
@@ -271,6 +273,7 @@ def rare_class(random: Random) -> Task:
             f"{story.opening} Weil diese Klasse selten ist, sagt die Accuracy wenig. Berechnen Sie drei "
             "andere Kennzahlen.",
             matrix_table(matrix, [story.negative, story.positive]),
+            f"Es gilt {formula(F_BETA)} und {formula(MCC)}.",
         ),
         questions,
         _read_off(matrix),

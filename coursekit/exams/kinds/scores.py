@@ -9,7 +9,7 @@ import evalkit
 from coursekit.exams.chart import Axis, Line, chart
 from coursekit.exams.notation import equation, euros, figure, frac, paragraphs, plus, table, times
 from coursekit.exams.stories import STORIES, Integers
-from coursekit.exams.tasks import Question, Task, count, require, share, telling
+from coursekit.exams.tasks import Question, Task, count, earning, require, share, telling
 
 Scores = NDArray[np.float64]
 RULE = "Als positiv gilt, was die Schwelle erreicht oder überschreitet."
@@ -25,16 +25,22 @@ def roc_and_auc(random: Random) -> Task:
     require(0.55 < area < 0.95)
     fpr, tpr, thresholds = evalkit.roc_curve(y, scores)
     high, low = sorted(random.sample(thresholds[2:-1].tolist(), 2), reverse=True)
+    between = y[(scores >= low) & (scores < high)]
+    require(0 < between.sum() < len(between))  # so the two points differ in both rates
     margins = np.subtract.outer(np.sort(scores[y == 1])[::-1], scores[y == 0])
     wins, ties, pairs = (margins > 0).sum(axis=1), int((margins == 0).sum()), margins.size
     auc_mistakes = {
-        "Das ist die Fläche über der Kurve. Zählen Sie die Paare, in denen das Positive vorn liegt.": 1
-        - area,
-        "Ein Gleichstand zählt zur Hälfte, Sie haben ihn weggelassen.": wins.sum() / pairs,
-        "Ein Gleichstand zählt nur zur Hälfte, Sie haben ihn ganz gezählt.": (wins.sum() + ties) / pairs,
-        "Sie haben durch alle 28 Paare geteilt. Es zählen nur die aus einem Positiven und einem Negativen.": (
-            area * pairs / 28
-        ),
+        earning(
+            1, "Das ist die Fläche über der Kurve. Zählen Sie die Paare, in denen das Positive vorn liegt."
+        ): 1 - area,
+        earning(1, "Ein Gleichstand zählt zur Hälfte, Sie haben ihn weggelassen."): wins.sum() / pairs,
+        earning(1, "Ein Gleichstand zählt nur zur Hälfte, Sie haben ihn ganz gezählt."): (wins.sum() + ties)
+        / pairs,
+        earning(
+            1,
+            "Sie haben durch alle 28 Paare geteilt. Es zählen nur die "
+            "aus einem Positiven und einem Negativen.",
+        ): (area * pairs / 28),
         "Das ist die Accuracy bei der Schwelle 0,5. Die AUC betrachtet alle Schwellen.": (
             evalkit.accuracy(y, scores >= 0.5)
         ),
@@ -130,23 +136,23 @@ def cheapest_threshold(random: Random) -> Task:
     require(best in (1, 2) or random.random() < 0.2)  # mostly a valley, but the ends must not be ruled out
     asked = random.choice([index for index in range(4) if index != best])
 
-    def cost_question(label: str, at: int) -> Question:
+    def cost_question(label: str, at: int, *steps: str) -> Question:
         mistakes = {
-            "Sie haben die beiden Preise vertauscht.": swapped_costs[at],
+            earning(1, "Sie haben die beiden Preise vertauscht."): swapped_costs[at],
             "Sie haben mit TP gerechnet. Übersehen werden die übrigen Positiven, FN.": (
                 fp_price * fp[at] + fn_price * tp[at]
             ),
             "Das ist die Zahl der Fehler. Es fehlen die Preise.": fp[at] + fn[at],
             "Das sind nur die Kosten der Fehlalarme.": fp_price * fp[at],
-            "Das sind nur die Kosten der übersehenen Fälle.": fn_price * fn[at],
+            earning(1, "Das sind nur die Kosten der übersehenen Fälle."): fn_price * fn[at],
         }
         mistakes |= {
-            f"Das sind die Kosten bei der Schwelle {figure(thresholds[other])}.": costs[other]
+            earning(1, f"Das sind die Kosten bei der Schwelle {figure(thresholds[other])}."): costs[other]
             for other in range(4)
             if other != at
         }
         working = equation(plus([times(fp_price, fp[at]), times(fn_price, fn[at])]), result=costs[at])
-        return count(label, costs[at], working, mistakes)
+        return count(label, costs[at], working, mistakes, steps)
 
     dearer = {
         f"Die Schwelle {figure(threshold)} kostet {euros(cost)}. Es geht billiger.": threshold
@@ -164,7 +170,6 @@ def cheapest_threshold(random: Random) -> Task:
             ],
         }
         | dearer,
-        steps=["FN für jede Schwelle", "die Kosten für jede Schwelle"],
     )
     return Task(
         paragraphs(
@@ -176,7 +181,12 @@ def cheapest_threshold(random: Random) -> Task:
         [
             cost_question(f"Kosten bei der Schwelle {figure(thresholds[asked])}, in Euro", asked),
             cheapest,
-            cost_question("Kosten bei der billigsten Schwelle, in Euro", best),
+            cost_question(
+                "Kosten bei der billigsten Schwelle, in Euro",
+                best,
+                "FN für jede Schwelle",
+                "die Kosten für jede Schwelle",
+            ),
         ],
         paragraphs(
             f"Für jede Schwelle ist FN = {positives} − TP. Die Kosten sind "
@@ -194,8 +204,8 @@ def brier_score(random: Random) -> Task:
     brier, baseline = evalkit.brier_score(y, scores), evalkit.brier_score(y, np.full(n, prevalence))
     distances = np.abs(scores - y)
     not_squared, not_divided = (
-        "Sie haben die Abstände nicht quadriert.",
-        f"Teilen Sie die Summe noch durch {n}.",
+        earning(1, "Sie haben die Abstände nicht quadriert."),
+        earning(2, f"Teilen Sie die Summe noch durch {n}."),
     )
     questions = [
         share(
@@ -206,7 +216,7 @@ def brier_score(random: Random) -> Task:
             {
                 not_squared: distances.mean(),
                 not_divided: n * brier,
-                "Der Brier-Score kommt ohne Wurzel aus.": brier**0.5,
+                earning(2, "Der Brier-Score kommt ohne Wurzel aus."): brier**0.5,
                 "Sie haben die Labels 0 und 1 vertauscht.": evalkit.brier_score(1 - y, scores),
                 "Das ist die Fehlerrate bei der Schwelle 0,5. Rechnen Sie mit den Scores selbst.": (
                     1 - evalkit.accuracy(y, scores >= 0.5)
@@ -223,7 +233,7 @@ def brier_score(random: Random) -> Task:
                 result=baseline,
             ),
             {
-                "Das ist der Score der Baseline, nicht ihr Brier-Score.": prevalence,
+                earning(1, "Das ist der Score der Baseline, nicht ihr Brier-Score."): prevalence,
                 "Das gilt für den Score 0,5, nicht für den Anteil der Positiven.": (
                     evalkit.brier_score(y, np.full(n, 0.5))
                 ),

@@ -8,10 +8,21 @@ import numpy as np
 import evalkit
 from coursekit.exams.notation import equation, figure, formula, frac, interim, paragraphs, plus, times
 from coursekit.exams.stories import STORIES, labels, matrix_table
-from coursekit.exams.tasks import SEVERAL_STEPS, Task, choice, count, require, share
+from coursekit.exams.tasks import (
+    SEVERAL_STEPS,
+    Question,
+    Task,
+    choice,
+    count,
+    earning,
+    require,
+    share,
+    telling,
+)
 
 Z = 1.96
 LEVEL = 0.05
+NOT_WILSON = "Das ist die einfache Näherung mit der Normalverteilung, nicht Wilsons Formel."
 TEST_SIZES = (100, 150, 200, 250)
 
 
@@ -50,18 +61,14 @@ def wilson_interval(random: Random) -> Task:
             },
         )
     ]
-    steps = (
-        ["x und n in die Formel für m eingesetzt", f"die Mitte m ≈ {interim(centre)}"],
-        ["x und n in die Formel für h eingesetzt", f"die halbe Breite h ≈ {interim(half)}"],
-    )
+    questions += _wilson_parts(x, n, centre, half, wald)
     for side, (label, sign) in enumerate([("Untere Grenze", -1), ("Obere Grenze", 1)]):
         operator = "+" if side else "-"
         mistakes = {
             "Das ist die andere Grenze.": bounds[1 - side],
             "Das ist die Mitte m. Es fehlt noch die halbe Breite h.": centre,
             "Sie sind von x / n ausgegangen. Die Mitte m liegt näher bei 0,5.": x / n + sign * half,
-            "Das ist die einfache Näherung mit der Normalverteilung, nicht Wilsons Formel.": x / n
-            + sign * wald,
+            NOT_WILSON: x / n + sign * wald,
             "Vor der Wurzel fehlt der Faktor z.": centre + sign * half / Z,
             f"Sie haben mit n = {total} gerechnet. {wrong_n}": evalkit.wilson_interval(x, total)[side],
             f"Sie haben mit n = {other} gerechnet. {wrong_n}": evalkit.wilson_interval(x, other)[side],
@@ -70,26 +77,44 @@ def wilson_interval(random: Random) -> Task:
             rf"m {operator} h \approx {interim(centre)} {operator} {interim(half)} "
             rf"\approx {figure(bounds[side])}"
         )
-        questions.append(share(label, bounds[side], working, mistakes, steps[side], SEVERAL_STEPS))
-    z, z_squared = figure(Z), figure(Z**2)
+        questions.append(share(label, bounds[side], working, mistakes, tolerance=SEVERAL_STEPS))
     return Task(
         paragraphs(
             f"{story.opening} Von {total} {story.things} sind {positives} tatsächlich "
             f"{story.positive}. Gemeldet "
             f"werden {flagged}, davon {x} zu Recht. Berechnen Sie das 95-%-Wilson-Intervall für {name}.",
-            f"Für $x$ Erfolge in $n$ Versuchen und {formula(f'z = {z}')} hat es die Mitte "
+            f"Für $x$ Erfolge in $n$ Versuchen und {formula(f'z = {figure(Z)}')} hat es die Mitte "
             f"{formula('m = ' + _centre('x', 'n', 'z^2'))} und die halbe Breite "
             f"{formula('h = ' + _half_width('x', '(n - x)', 'n', 'z', 'z^2'))}.",
         ),
         questions,
-        paragraphs(
-            f"Setzen Sie {x} Erfolge in {n} Versuchen ein:",
-            formula(rf"m = {_centre(str(x), str(n), z_squared)} \approx {interim(centre)}"),
-            formula(f"h = {_half_width(str(x), str(n - x), str(n), z, z_squared)}")
-            + " "
-            + formula(rf"\approx {interim(half)}"),
-        ),
     )
+
+
+def _wilson_parts(x: int, n: int, centre: float, half: float, wald: float) -> list[Question]:
+    """Return the questions for the interval's centre and half width."""
+    z, z_squared = figure(Z), figure(Z**2)
+    filled_in = [f"x = {x} und n = {n} richtig eingesetzt"]
+    return [
+        share(
+            "Mitte m",
+            centre,
+            equation("m", _centre(str(x), str(n), z_squared), result=centre),
+            {"Das ist x / n. Die Mitte m liegt näher bei 0,5.": x / n},
+            filled_in,
+        ),
+        share(
+            "Halbe Breite h",
+            half,
+            equation("h", _half_width(str(x), str(n - x), str(n), z, z_squared), result=half),
+            {
+                "Vor der Wurzel fehlt der Faktor z.": half / Z,
+                earning(1, "Das ist die ganze Breite."): 2 * half,
+                **telling(half, {NOT_WILSON: wald}),
+            },
+            filled_in,
+        ),
+    ]
 
 
 def mcnemar_test(random: Random) -> Task:
@@ -106,6 +131,7 @@ def private_mcnemar_test(random: Random) -> Task:
 def _mcnemar_task(random: Random, n: int, disputed: int, fewer: int) -> Task:
     only_a, only_b = random.sample([fewer, disputed - fewer], 2)
     neither = random.randint(5, 20)
+    require(neither not in (only_a, only_b))  # or adding the wrong cells would give the right sum
     matrix = np.array([[n - disputed - neither, only_a], [only_b, neither]])
     a_errs, b_errs = labels(matrix)
     p = evalkit.mcnemar(np.zeros(n, dtype=int), a_errs, b_errs)
@@ -138,24 +164,29 @@ def _mcnemar_task(random: Random, n: int, disputed: int, fewer: int) -> Task:
             f"Mit {formula(f'u = {fewer}')} ist "
             + equation("p", times(frac(2, f"2^{{{disputed}}}"), f"({plus(ways)})"), result=p),
             {
-                "Es fehlt der Faktor 2 für die beiden Richtungen.": p / 2,
-                "Sie haben nur den letzten Summanden genommen. Die Summe beginnt bei i = 0.": (
+                earning(2, "Es fehlt der Faktor 2 für die beiden Richtungen."): p / 2,
+                earning(1, "Sie haben nur den letzten Summanden genommen. Die Summe beginnt bei i = 0."): (
                     p * ways[-1] / sum(ways)
                 ),
-                "Es fehlt der letzte Summand. Die Summe reicht bis einschließlich u.": (
+                earning(1, "Es fehlt der letzte Summand. Die Summe reicht bis einschließlich u."): (
                     p * sum(ways[:-1]) / sum(ways)
                 ),
-                "Das ist der Anteil der strittigen Beispiele, die an den Verlierer gehen.": fewer / disputed,
+                earning(1, "Das ist der Anteil der strittigen Beispiele, die an den Verlierer gehen."): fewer
+                / disputed,
             },
             steps=[f"u = {fewer} erkannt", f"die Summe der Binomialkoeffizienten, {figure(sum(ways))}"],
         ),
-        choice(f"Was folgt bei der Signifikanzgrenze {figure(LEVEL)}?", verdicts, list(verdicts)[p >= LEVEL]),
+        choice(
+            f"Was folgt daraus, wenn p unter {figure(LEVEL)} als signifikant gilt?",
+            verdicts,
+            list(verdicts)[p >= LEVEL],
+        ),
     ]
     return Task(
         paragraphs(
             f"Die Modelle A und B ordnen dieselben {n} Testbeispiele ein. Führen Sie den McNemar-Test durch.",
             matrix_table(matrix, ["richtig", "falsch"], rows="Modell A", columns="Modell B"),
-            "Gehen von $d$ strittigen Beispielen $u$ an das unterlegene Modell, so ist "
+            "Von den $d$ strittigen Beispielen ordnet das schwächere Modell $u$ richtig ein. Dann ist "
             r"$p = \dfrac{2}{2^d} \displaystyle\sum_{i=0}^{u} \binom{d}{i}$.",
         ),
         questions,

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from lxml.etree import CDATA, Element, SubElement, tostring
 
 from coursekit.errors import CourseError
 from coursekit.exams.chart import SOURCE_PREFIX
@@ -68,8 +69,7 @@ class Bank:
             _add_html(answer, "feedback", as_html(choice.feedback), page)
 
     def as_xml(self) -> bytes:
-        indent(self.root)
-        xml: bytes = tostring(self.root, encoding="utf-8", xml_declaration=True)
+        xml: bytes = tostring(self.root, encoding="utf-8", xml_declaration=True, pretty_print=True)
         return xml
 
     def _question(self, kind: str, name: str) -> Element:
@@ -87,7 +87,8 @@ def _name(text: str) -> str:
 
 def _add_text(parent: Element, tag: str, text: str) -> Element:
     element = SubElement(parent, tag)
-    SubElement(element, "text").text = NOT_IN_XML.sub(" ", text)
+    # Outside of CDATA, Moodle drops a space between two entities, and so between two tags.
+    SubElement(element, "text").text = CDATA(NOT_IN_XML.sub(" ", text))
     return element
 
 

@@ -3,7 +3,7 @@
 from html import escape
 
 from coursekit.exams.notation import MARKDOWN
-from coursekit.exams.solution import lettered, reasons_by_result, worked_solution
+from coursekit.exams.solution import lettered, worked_solution
 from coursekit.exams.tasks import Question, Task
 
 NOISE = 1e-7
@@ -43,7 +43,7 @@ def as_html(markdown: str) -> str:
 
 
 def _choice(question: Question) -> str:
-    reasons = reasons_by_result(question, question.tolerance)
+    reasons = {int(place): why for why, place in question.mistakes.items()}
     alternatives = []
     for place, option in enumerate(question.options):
         if place == question.value:
@@ -59,9 +59,10 @@ def _number(question: Question) -> str:
     alternatives = [f"={_range(value, leeway)}#{RIGHT}" for value, leeway in _right_answers(question)]
     if question.form == "share":  # before the mistakes, since the rounded result may equal one of theirs
         alternatives.append(f"%0%{_range(round(float(question.value), 2), 0)}#{TOO_ROUND}")
-    reasons = reasons_by_result(question, NOISE)
-    for wrong in reasons:  # a typed number may fit its neighbours too
-        fitting = " Oder: ".join(why for other, why in reasons.items() if abs(other - wrong) <= near)
+    for wrong in sorted({round(float(wrong), 8) for wrong in question.mistakes.values()}):
+        fitting = " Oder: ".join(
+            why for why, other in question.mistakes.items() if abs(other - wrong) <= near
+        )
         alternatives.append(f"%0%{_range(wrong, near)}#{_text(fitting)}")
     alternatives.append(f"%0%*#{UNKNOWN}")
     return f"{{{question.points}:NUMERICAL:{'~'.join(alternatives)}}}"

@@ -61,7 +61,10 @@
   } else {
     let tick = box(square(size: 3.5mm, stroke: rule), baseline: 0.5mm)
     pad(left: 5mm, stack(spacing: 2.5mm, ..it.options.map(option => [#tick #h(1mm) #option])))
-    block(height: it.room * 1mm, it.prompt)
+    if it.room > 0 {
+      let lines = stack(spacing: 8mm, it.prompt, ..(line(length: 100%, stroke: 0.3pt + luma(160)),) * 2)
+      block(height: it.room * 1mm, lines)
+    }
   }
 })
 
@@ -106,7 +109,14 @@
 #pagebreak()
 #for section in data.sections {
   let starts-task = section.blocks.first().level == 1
-  block(breakable: false, width: 100%, above: if starts-task { 9mm } else { 5mm }, blocks(section.blocks))
+  let is-to-write-on = section.blocks.last().type == "Blank"
+  block(
+    breakable: false,
+    width: 100%,
+    above: if starts-task { 9mm } else { 5mm },
+    inset: (bottom: if is-to-write-on { 5mm } else { 0mm }),
+    blocks(section.blocks),
+  )
   // What is left of a page is shared out as further room to write.
-  if section.blocks.last().type == "Blank" { v(1fr) }
+  if is-to-write-on { v(1fr) }
 }

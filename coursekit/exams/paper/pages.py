@@ -17,25 +17,28 @@ from coursekit.exams.paper.document import (
     from_markdown,
     plain_table,
 )
-from coursekit.exams.solution import answer, lettered, reasons_by_result
+from coursekit.exams.solution import answer, lettered
 from coursekit.exams.tasks import Kind, Question, Task
 
-ROOM, ROOM_PER_POINT, ROOM_FOR_A_REASON = 8, 10, 22  # in mm
-PRINTED_ALIKE = 0.0001
+ROOM, ROOM_PER_POINT, ROOM_FOR_A_REASON = 7, 8, 22  # in mm
 RULES = (
-    "Erlaubt ist ein Taschenrechner. Ein Punkt entspricht etwa einer Minute.",
-    "Schreiben Sie jedes Ergebnis in sein Kästchen: Anteile als Bruch, mit drei Nachkommastellen oder in "
-    "Prozent mit einer Nachkommastelle. Rechnen Sie mit mindestens vier Nachkommastellen weiter.",
+    "Erlaubt ist ein Taschenrechner. Formeln, die nicht in der Aufgabe stehen, müssen Sie kennen.",
+    "Schreiben Sie jedes Ergebnis in sein Kästchen. Ist es keine ganze Zahl, dann als Bruch, mit drei "
+    "Nachkommastellen oder in Prozent mit einer Nachkommastelle. Runden Sie möglichst erst am Schluss.",
     "Notieren Sie Ihren Rechenweg. Er kann auch bei einem falschen Ergebnis Punkte bringen, und ein "
     "Folgefehler kostet nichts. Reicht der Platz nicht, bitten Sie die Aufsicht um Papier.",
-    "Bei Auswahlfragen ist genau eine Antwort richtig.",
+    "Kreuzen Sie bei Auswahlfragen genau eine Antwort an. Zum Korrigieren streichen Sie die Antwort durch.",
 )
 MARKING_RULES = (
     "Ein richtiges Ergebnis erhält alle Punkte seiner Teilaufgabe, auch als Bruch, in Prozent oder innerhalb "
-    "der genannten Abweichung. Sonst zählt jeder erkennbar richtige Schritt.",
-    "Wer ein falsches früheres Ergebnis richtig verwendet, verliert dafür keinen weiteren Punkt.",
-    "Ein typischer Fehler kostet den Punkt für das Ergebnis und den Schritt, in dem er steckt.",
-    "Eine Begründung zählt nur zum richtigen Kreuz. Sie muss sinngemäß stimmen, nicht wörtlich.",
+    "der genannten Abweichung. Nur eine verlangte Begründung wird eigens bewertet.",
+    "Ein Fehler kostet in einer Aufgabe nur einmal, dort, wo er zuerst auftritt. Das gilt auch für falsches "
+    "Ablesen und zu grobes Runden. Was daraus richtig folgt, ob Zahl oder Kreuz, erhält alle Punkte, selbst "
+    "wenn es unter den typischen Fehlern steht.",
+    "Ein typischer Fehler erhält die Punkte seiner Zeile, wenn der Rechenweg ihn zeigt.",
+    "Sonst zählt jeder erkennbar richtige Schritt, auch auf einem anderen Weg.",
+    "Eine Begründung zählt nur zu einem Kreuz, das Punkte erhält. Ein sinngemäß richtiger Grund genügt. Ist "
+    "sie zwei Punkte wert, gibt es einen für das bloße Stichwort.",
 )
 
 
@@ -100,7 +103,8 @@ def markers_copy(paper: Paper) -> Document:
     cover: list[Block] = [
         Heading(f"Lösungen, Gruppe {paper.group}", 0),
         Paragraph([Text(paper.course, is_bold=True)]),
-        Listing([[Text(rule)] for rule in MARKING_RULES]),
+        Paragraph([Text("Es gilt die erste Regel, die passt.")]),
+        Listing([[Text(rule)] for rule in MARKING_RULES], is_numbered=True),
         plain_table(
             [["Aufgabe", "Ergebnisse", "Punkte"], *rows, ["Summe", "", str(paper.points)]],
             ["left", "left", "right"],
@@ -126,23 +130,30 @@ def _blank(label: str, question: Question) -> Blank:
 
 
 def _solution(label: str, question: Question) -> list[Block]:
-    reasons = reasons_by_result(question, PRINTED_ALIKE)
     if question.options:
         for_reason = _points_for_a_reason(question)
         steps = [(question.points - for_reason, f"das Kreuz bei „{answer(question)}“")]
         if for_reason:
             steps.append((for_reason, "die Begründung"))
-        mistakes = [[question.options[int(wrong)], why] for wrong, why in reasons.items()]
     else:
         leeway = f" (± {figure(question.tolerance)})" if question.form == "share" else ""
         steps = [(1, step) for step in (*question.steps, f"das Ergebnis {answer(question)}{leeway}")]
-        mistakes = [[figure(wrong), why] for wrong, why in reasons.items()]
     blocks: list[Block] = [
         Heading(label, 2, points(question.points)),
         *from_markdown(question.working),
         Listing([[Text(f"{worth} P.", is_bold=True), Text(f"\N{EN SPACE}{step}")] for worth, step in steps]),
     ]
-    if mistakes:
-        widths = [50, 120] if question.options else [22, 148]
-        blocks.append(plain_table([["Antwort", "Typischer Fehler"], *mistakes], ["left", "left"], widths))
+    if question.mistakes:
+        rows = [["Antwort", "Punkte", "Typischer Fehler"], *_mistakes(question)]
+        widths = [45, 15, 110] if question.options else [20, 15, 135]
+        blocks.append(plain_table(rows, ["left", "right", "left"], widths))
     return blocks
+
+
+def _mistakes(question: Question) -> list[list[str]]:
+    """Return a row for each wrong answer. Mistakes that print alike and earn the same share one."""
+    reasons: dict[tuple[str, str], list[str]] = {}
+    for why, wrong in sorted(question.mistakes.items(), key=lambda mistake: mistake[1]):
+        printed = question.options[int(wrong)] if question.options else figure(wrong)
+        reasons.setdefault((printed, str(question.points_despite(why))), []).append(why)
+    return [[*row, " Oder: ".join(whys)] for row, whys in reasons.items()]

@@ -168,7 +168,8 @@ def wilson_interval(task):
     n = positives if "Recall" in task.text else flagged
     interval = binomtest(x, n).proportion_ci(method="wilson")
     wald = x / n - 1.96 * (x / n * (1 - x / n) / n) ** 0.5
-    return [n, interval.low, interval.high], {(1, "Normalverteilung"): wald}
+    low, high = interval.low, interval.high
+    return [n, (low + high) / 2, (high - low) / 2, low, high], {(3, "Normalverteilung"): wald}
 
 
 def mcnemar_test(task):

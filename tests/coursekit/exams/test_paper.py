@@ -64,8 +64,20 @@ def test_the_marker_gets_each_step_and_each_mistakes_number(paper):
             for why, wrong in question.mistakes.items():
                 answer = question.options[int(wrong)] if question.options else figure(wrong)
                 assert re.search(
-                    f"{re.escape(squeezed(answer))}(.*Oder:)?{re.escape(squeezed(why))}", printed
+                    f"{re.escape(squeezed(answer))}{question.points_despite(why)}(.*Oder:)?{re.escape(squeezed(why))}",
+                    printed,
                 )
+
+
+def test_a_mistake_earns_the_steps_that_it_leaves_right(paper):
+    tasks = {kind.name: task for kind, task in paper.tasks}
+    brier, baseline = tasks["brier_score"].questions
+    undivided = "Teilen Sie die Summe noch durch 5."
+    assert [q.points_despite(why) for q in (brier, baseline) for why in q.mistakes if why == undivided] == [
+        2,
+        1,
+    ]
+    assert [brier.points_despite(why) for why in brier.mistakes if "vertauscht" in why] == [0]
 
 
 def test_the_word_file_has_real_formulas_tables_and_figures(paper):

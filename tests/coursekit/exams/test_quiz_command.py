@@ -96,7 +96,7 @@ def test_signs_that_moodle_reads_as_syntax_stay_text():
 def test_the_bank_has_a_category_for_each_kind_and_each_chapter(course):
     for path in ROOT.glob("chapters/1[345]-*.ipynb"):
         shutil.copy(path, "chapters")
-    assert "6 private questions of 2 kinds, and 8 for practice" in course(
+    assert "kinds of task: 2, private questions: 6, for practice: 8" in course(
         "quiz --out t.xml --chapters 13-14 --variants 3"
     )
     bank = {names[1:]: questions for names, questions in categories("t.xml").items() if questions}
@@ -134,6 +134,7 @@ options: [{text: '0.70', why: Nein.}, {text: '`a & b`', why: Darum., correct: tr
     text = question.findtext("questiontext/text")
     assert "Gilt a&lt;b für 12 Bilder?" in text and r"\(x^2\)" in text
     assert base64.b64decode(question.findtext("questiontext/file")) == b"PNG"
+    assert b"<![CDATA[<p>Gilt" in Path("t.xml").read_bytes()  # else Moodle drops spaces between tags
     answers = [(each.get("fraction"), each.findtext("text").strip()) for each in question.iter("answer")]
     assert answers == [("0", "<p>0.70</p>"), ("100", "<p><code>a &amp; b</code></p>")]
 
