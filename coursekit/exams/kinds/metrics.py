@@ -11,7 +11,7 @@ from coursekit.exams.tasks import SEVERAL_STEPS, Question, Task, count, earning,
 
 TESTED = 100_000
 F_BETA = r"F_\beta = " + frac(r"(1 + \beta^2) \cdot TP", r"(1 + \beta^2) \cdot TP + \beta^2 \cdot FN + FP")
-MCC = "MCC = " + frac(r"TP \cdot TN - FP \cdot FN", r"\sqrt{(TP + FP)(TP + FN)(TN + FP)(TN + FN)}")
+MCC = "MCC = " + frac(r"TP \cdot TN - FP \cdot FN", r"\sqrt{W}")
 
 
 def metric_questions(matrix: Integers) -> dict[str, Question]:
@@ -273,7 +273,8 @@ def rare_class(random: Random) -> Task:
             f"{story.opening} Weil diese Klasse selten ist, sagt die Accuracy wenig. Berechnen Sie drei "
             "andere Kennzahlen.",
             matrix_table(matrix, [story.negative, story.positive]),
-            f"Es gilt {formula(F_BETA)} und {formula(MCC)}.",
+            f"Es gilt {formula(F_BETA)} und {formula(MCC)}. Dabei ist $W$ das Produkt der beiden "
+            "Zeilensummen und der beiden Spaltensummen.",
         ),
         questions,
         _read_off(matrix),
