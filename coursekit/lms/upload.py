@@ -72,5 +72,7 @@ def _moodle_steps(worksheet: Table | None, with_comments_file: bool) -> Iterator
     yield 'again with a fresh one. Moodle skips those students silently, or says only "Keine Änderungen".'
     if commented := [row.who for row in worksheet.rows if row.has_lecturers_comment]:
         yield f"Your own comments in Moodle stay as they are, without an automatic one: {listed(commented)}"
+    if "name" not in worksheet.columns:
+        yield 'With "Anonyme Einreichungen", students see their grade only once you reveal the identities.'
     if any(row.is_withheld for row in worksheet.rows):
         yield 'The marking workflow hides grades and feedback until you set their status to "Freigegeben".'

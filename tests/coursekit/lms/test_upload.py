@@ -65,6 +65,14 @@ def test_the_advice_tells_what_moodle_skips_and_hides(tmp_path, title, state, is
     assert ("Freigegeben" in advice) == is_hidden
 
 
+@pytest.mark.parametrize(("title", "is_blind"), [("Vollständiger Name", False), ("Gruppe", True)])
+def test_the_advice_tells_that_blind_marking_hides_the_grade(tmp_path, title, is_blind):
+    header = f"ID,Bewertung,Bestwertung,Zuletzt geändert (Bewertung),{title}"
+    (tmp_path / "w.csv").write_bytes(f"{header}\nTeilnehmer/in1,,20,-,A\n".encode())
+    advice = upload_advice(Addresses("moodle", "blatt1", {}), read_table(tmp_path / "w.csv"))
+    assert ("reveal the identities" in advice[-1]) == is_blind
+
+
 def test_ilias_is_only_promised_what_it_offers(tmp_path):
     alone, team = (
         " ".join(upload_advice(addressed(tmp_path, f"B/Abgaben/{folder}{ERIKA}/b.ipynb"), None))
