@@ -104,9 +104,11 @@ def test_scripts_are_served_as_scripts(root):
     assert types == {"text/javascript", "text/css"}
 
 
-def test_a_course_is_made_and_updated_but_not_graded(tmp_path):
+def test_a_course_is_made_and_updated_and_gives_exams_but_is_not_graded(tmp_path):
     assert on_windows(tmp_path, "init", ".").returncode == 0
     assert "up to date" in on_windows(tmp_path, "update").stdout
+    assert "klausur-A.pdf" in on_windows(tmp_path, "exam", "--out=klausur", "--groups=1").stdout
+    assert "Moodle XML" in on_windows(tmp_path, "quiz", "--out=quiz.xml", "--variants=1").stdout
     assert "on Windows, use WSL 2" in on_windows(tmp_path, "grade", "blatt1", "in", "--out=out").stderr
 
 
