@@ -87,7 +87,7 @@ class Publisher:
 
     def _absent(self, standings: Sequence[Standing]) -> list[str]:
         without_work = (s for s in standings if s.status == "absent" and not s.removed)
-        has_worksheet = "worksheet" in self.results.listings
+        has_worksheet = self.results.has_named_worksheet
         return [s.person.name for s in without_work if not is_staff(s.person, [s], has_worksheet)]
 
     def _write_pages(self, grades: Sequence[Standing]) -> None:

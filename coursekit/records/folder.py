@@ -154,6 +154,11 @@ class Results:
         return self._own_roster
 
     @property
+    def has_named_worksheet(self) -> bool:
+        """Whether a Moodle worksheet tells who the students are, which a blind one does not."""
+        return any(mention.kind == "worksheet" and mention.names for mention in self.mentions)
+
+    @property
     def max_points(self) -> float:
         return max_points(self.sheet, self.rules())
 

@@ -52,10 +52,11 @@ def join(folders: Sequence[Results]) -> Semester:
     on_admitting = defaultdict(list)
     for decision in of_kind(Admit, decisions):
         on_admitting[decision.action.person].append(decision)
-    has_worksheet = any("worksheet" in folder.listings for folder in folders)
+    has_worksheet = any(folder.has_named_worksheet for folder in folders)
+    in_question = {one.key for doubt in unsure for one in (doubt.person, *doubt.others)}
     participants, staff = [], []
     for person in people:
-        if is_staff(person, own[person.key].values(), has_worksheet) and not maybe[person.key]:
+        if is_staff(person, own[person.key].values(), has_worksheet) and person.key not in in_question:
             staff.append(person)
         else:
             words = last_words([word for key in sorted(person.keys) for word in on_admitting.get(key, ())])

@@ -119,3 +119,14 @@ def test_moodles_list_of_participants_puts_no_lecturer_on_the_list(office, capsy
     assert "Dozent" not in grade(office, ["Nina Neu"], RIGHT, day, roster=roster).printed
     assert office.admitted() == {"05 Nina Neu 4 yes"}
     assert "taken for staff and left out: Dora Dozent" in capsys.readouterr().out
+
+
+def test_a_blind_worksheet_does_not_tell_who_teaches_so_the_number_does(office):
+    people = [
+        "Vorname,Nachname,ID-Nummer,E-Mail-Adresse,Gruppen",
+        "Dora,Dozent,,d@x.de,",
+        "Nina,Neu,05,n@x.de,",
+    ]
+    (roster := office.root / "liste.csv").write_text("\n".join(people))
+    office.grade_moodle({"Participant_1": RIGHT}, [row(1, "")], roster=roster)
+    assert office.admitted() == {"05 Nina Neu 0 open", "Participant_1 Participant_1 4 yes"}
