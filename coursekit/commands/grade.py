@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -24,13 +25,17 @@ from coursekit.lms import Worksheet, read_participants, read_worksheet
 from coursekit.lms.download import Download, collect
 from coursekit.lms.participants import ParticipantList
 from coursekit.lms.submissions import Participant
+from coursekit.records.arrivals import count_taken_in
 from coursekit.records.confirming import confirming, shown_in, student_named
 from coursekit.records.decisions import Comment, Count, Points, last_words, of_kind
 from coursekit.records.fingerprint import sheet_hash
 from coursekit.records.folder import Results, open_results, task_points
 from coursekit.records.intake import Intake
+from coursekit.records.journal import Journal
 from coursekit.records.keeping import fetch_kept_marks
 from coursekit.records.locks import only_grader
+from coursekit.records.people.cohorts import cohort_of_download, days_in_folder
+from coursekit.records.people.one_semester import Cohort
 from coursekit.records.readiness import require_all_decisions, require_ready
 from coursekit.records.recovery import lost_arrivals, points_in_grades, require_own_folder
 from coursekit.records.standing import Standing
@@ -63,6 +68,7 @@ class Delivery:
     worksheet: Worksheet | None
     roster: Sequence[Participant]
     warnings: Sequence[str]
+    cohort: Cohort
 
 
 def grade(course: Course, order: Order) -> None:
@@ -80,14 +86,16 @@ def grade(course: Course, order: Order) -> None:
             open_grader(course, sheet, jobs, order.confined, [order.source or out, out]) as grader,
             only_grader(out / STATE_FOLDER),
         ):
+            _note_start(order, given)
             results = _open(course, sheet, out, Store(out).read_index() or index)
-            if order.source and not order.same_semester:
-                require_this_semester(results, order.source, given.download, given.worksheet, given.roster)
+            if not order.same_semester:
+                require_this_semester(results, given.cohort)
             confirm = [student_named(text, _names(results, given.download)) for text in order.confirm]
             _begin(results, credit, order.confined)
             present = _take_in(results, order, given, identify)
             batch = Batch(results, grader.giving(credit), identify)
             batch.grade_what_changed(everything=order.regrade)
+            _note_lost_files(results)
             named = [s for s in results.standings().values() if _labels(results, s).intersection(confirm)]
             confirmed = confirming(named, results.index)
             if confirmed.accepts:
@@ -127,7 +135,17 @@ def _delivery(order: Order, sheet: Sheet, identify: Identifier) -> Iterator[Deli
             require_this_sheet(sheet, download, identify, order.source, order.out)
         worksheet = read_worksheet(order.worksheet, download) if order.worksheet else None
         warnings = [*(worksheet.warnings if worksheet else ()), *roster.warnings]
-        yield Delivery(download, worksheet, roster.people, warnings)
+        cohort = cohort_of_download(str(order.source), download, worksheet, roster.people)
+        yield Delivery(download, worksheet, roster.people, warnings, cohort)
+
+
+def _note_start(order: Order, delivery: Delivery) -> None:
+    """Date a new folder before its decisions are read, so that last year's are not taken in."""
+    journal = Journal(order.out, order.sheet)
+    if order.same_semester:
+        journal.note_start(date.min)
+    elif not Store(order.out).record_files():
+        journal.note_start(min([date.today(), *delivery.cohort.days]))
 
 
 def _take_in(results: Results, order: Order, delivery: Delivery, identify: Identifier) -> set[str]:
@@ -142,13 +160,24 @@ def _take_in(results: Results, order: Order, delivery: Delivery, identify: Ident
             (order.worksheet, delivery.worksheet) if order.worksheet and delivery.worksheet else None,
         )
     intake.take_list(delivery.roster)
-    if results.index.points and not results.index.shown:  # grades.csv was left without the hidden folder
-        known = (s for s in results.standings().values() if s.status != "absent" or s.removed)
-        lost = results.index.points.keys() - {label for s in known for label in _labels(results, s)}
-        results.note(lost_arrivals(sheet.name, sorted(lost)))
+    results.save_index(logged=count_taken_in(results.log.read()))
     if order.same_semester:
         accept_as_one_semester(results)
+    days = [*days_in_folder(results), *(step.at.date() for step in results.steps())]
+    results.journal.note_start(min([date.today(), *days]))
     return present
+
+
+def _note_lost_files(results: Results) -> None:
+    """After the loss of the hidden folder, ask about all whose points differ from the old grades.csv."""
+    before = results.index.points
+    if before and not results.index.shown:
+        unchanged = set()
+        for standing in results.standings().values():
+            for label in _labels(results, standing):
+                if standing.removed or (standing.status != "absent" and before.get(label) == standing.points):
+                    unchanged.add(label)
+        results.note(lost_arrivals(results.sheet.name, sorted(before.keys() - unchanged)))
 
 
 def _index(course: Course, sheet: Sheet, order: Order) -> Index:

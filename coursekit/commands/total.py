@@ -18,8 +18,9 @@ from coursekit.records.admission.tried import remembered_rule
 from coursekit.records.decisions import Admit, Excuse, last_words, of_kind
 from coursekit.records.folder import Results
 from coursekit.records.opening import open_all
+from coursekit.records.people.cohorts import cohort_of_folder
 from coursekit.records.people.mentions import row_key
-from coursekit.records.people.one_semester import FEWEST_PEOPLE, OVERRULE
+from coursekit.records.people.one_semester import FEWEST_PEOPLE, OVERRULE, Cohort, require_one_semester
 from coursekit.records.people.semester import Participant, counted
 from coursekit.records.store import OUTPUTS, STATE_FOLDER
 
@@ -52,7 +53,7 @@ def total(course: Course, order: Order) -> None:
     rule = order.rule or _default_rule(folders)
     admission = admission_list(folders, rule, tables)
     if not order.same_semester:
-        _require_known_people(admission)
+        _require_this_semesters_tables(admission, folders)
     if order.excuse or order.admit:
         _record(order, {folder.sheet.name: folder for folder in counted(folders)}, admission)
         admission = admission_list(folders, rule, tables)
@@ -72,8 +73,13 @@ def _default_rule(folders: Sequence[Results]) -> Rule:
     return Rule()
 
 
-def _require_known_people(admission: AdmissionList) -> None:
+def _require_this_semesters_tables(admission: AdmissionList, folders: Sequence[Results]) -> None:
     for column in admission.tables:
+        sheets = Cohort(
+            "the sheets", (), days=[day for f in counted(folders) for day in cohort_of_folder(f).days]
+        )
+        table = Cohort(str(column.table.path), (), days=column.table.days)
+        require_one_semester([sheets, table], "give this semester's table")
         with_points = len({row.person for row in column.table.rows if row.entry != "absent"})
         if with_points >= FEWEST_PEOPLE and 2 * len(column.strangers) > with_points:
             raise CourseError(
@@ -137,9 +143,10 @@ def _summary(
         if row.admitted == "open" and row.participant.standings
     ]
     strangers = [f"{row.name}: {row.notes[0]}" for row in rows if not row.participant.standings]
-    settle = f"course review {shlex.join(str(folder.out) for folder in counted(folders))}"
+    settle = f"`course review {shlex.join(str(folder.out) for folder in counted(folders))}`"
+    settle += ", or in the table of points" if admission.tables else ""
     sections = {
-        f"Open, until you settle it with `{settle}`": still_open,
+        f"Open, until you settle it with {settle}": still_open,
         "Open, with a row of their own": strangers,
         "Mind": list(_remarks(course, folders, admission)),
     }

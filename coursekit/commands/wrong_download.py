@@ -1,7 +1,6 @@
 """Refuses the download of another sheet, assignment or semester, whose people would stay in the folder."""
 
 from collections import Counter
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -9,12 +8,11 @@ from pathlib import Path
 from coursekit.errors import CourseError
 from coursekit.grader.notebook.identify import Identifier
 from coursekit.grader.notebook.pick import pick_notebook
-from coursekit.lms import Worksheet
 from coursekit.lms.download import Download
-from coursekit.lms.submissions import Participant, Unreadable
+from coursekit.lms.submissions import Unreadable
 from coursekit.records.folder import Results
-from coursekit.records.people.cohorts import cohort_of_download, cohort_of_folder, days_in_folder
-from coursekit.records.people.one_semester import far_days, require_one_semester
+from coursekit.records.people.cohorts import cohort_of_folder, days_in_folder
+from coursekit.records.people.one_semester import Cohort, far_days, require_one_semester
 from coursekit.records.store import Store
 from coursekit.records.upgrade.results import stored_results
 from coursekit.sheets.sheet import Sheet
@@ -46,22 +44,17 @@ def require_this_sheet(
     raise CourseError(f"{source} {problem}; nothing was stored")
 
 
-def require_this_semester(
-    results: Results,
-    source: Path,
-    download: Download,
-    worksheet: Worksheet | None,
-    roster: Sequence[Participant],
-) -> None:
-    submissions = worksheet.submissions if worksheet else download.submissions
-    coming = cohort_of_download(str(source), submissions, worksheet.participants if worksheet else (), roster)
+def require_this_semester(results: Results, coming: Cohort) -> None:
+    """Refuse a download or a roster of another semester than the results folder's."""
+    present = cohort_of_folder(results)
     taken_in = (arrival for account in results.accounts.values() for arrival in account.versions.values())
     known_days = {arrival.handed_in.date() for arrival in taken_in if arrival.handed_in}
-    if coming.days and known_days.issuperset(coming.days):
-        return  # the usual download again
-    coming = replace(coming, days=[day for day in coming.days if day not in known_days])
-    advice = "nothing was stored, and each semester needs results folders of its own"
-    require_one_semester([cohort_of_folder(results), coming], advice)
+    new_days = [day for day in coming.days if day not in known_days]
+    if new_days or not coming.days:  # or else it is the usual download again
+        advice = "nothing was stored, and each semester needs results folders of its own"
+        require_one_semester([present, replace(coming, days=new_days)], advice)
+    work = Cohort("the submissions", [*present.handed_in, *coming.handed_in])
+    require_one_semester([work, Cohort("the roster", coming.listed)], "nothing was stored")
 
 
 def accept_as_one_semester(results: Results) -> None:

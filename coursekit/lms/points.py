@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
 from coursekit.errors import CourseError, listed
 from coursekit.lms import tables
+from coursekit.lms.dates import parse_time
 from coursekit.lms.participants import Columns, read_lines
 from coursekit.lms.submissions import Participant
 
@@ -24,6 +26,7 @@ _OTHER_TITLE = re.compile(r"kurs gesamt|course total|prozent|percent|%|zuletzt|l
 _MAXIMUM_IN_TITLE = re.compile(
     rf"(?:(?<![0-9])/|\b(?:max(?:imum|imal)?\.?:?|von|of)|[(\[])\s*({_NUMBER})\s*(?:(?:p|{_WORD})\.?)?[)\]]?$"
 )
+_DATE_TITLE = re.compile(r"^(begonnen|beendet|started|completed|datum|date)\b")
 _POINTS = re.compile(rf"({_NUMBER})\s*(?:(?:p|{_WORD})\.?)?")
 _MEANINGS: dict[Literal["absent", "excused", "unmarked"], str] = {
     "absent": r"[-–—]*|n\.? ?[ae]\.?|n/a|fehlt|gefehlt|nicht (erschienen|teilgenommen)|absent",
@@ -50,6 +53,7 @@ class PointsTable:
     title: str  # of the column that was read
     maximum: Fraction
     rows: tuple[PointsRow, ...]
+    days: tuple[date, ...]  # on which the test was taken, if the table tells
 
 
 def read_points(path: Path, maximum: str | None = None, title: str | None = None) -> PointsTable:
@@ -66,7 +70,14 @@ def read_points(path: Path, maximum: str | None = None, title: str | None = None
         person = columns.person(cells)
         tables.refuse_garbled(str(path), person.name)
         rows.append(PointsRow(number, person, _entry(f"{path}, line {number}", cells[place], most)))
-    return PointsTable(path, header[place].strip(), most, tuple(rows))
+    if all(row.entry == "absent" for row in rows):
+        raise CourseError(
+            f"{path} has no points in `{header[place].strip()}`; if they are formulas, open and save it first"
+        )
+    dated = [at for at, text in enumerate(header) if _DATE_TITLE.search(_plain(text))]
+    times = (parse_time(line.cells[at]) for at in dated[:1] for line in body)
+    days = tuple(time.date() for time in times if time)
+    return PointsTable(path, header[place].strip(), most, tuple(rows), days)
 
 
 def _is_average(person: Participant) -> bool:

@@ -133,8 +133,10 @@ def _tab_lines(name: str, tab: Any) -> Iterator[Line]:
 
 
 def _shown(cell: Any) -> str:
-    """A whole number keeps the leading zeros that its format shows."""
+    """Return the cell as the spreadsheet shows it, with a percent sign or leading zeros."""
     value = cell.value
+    if isinstance(value, int | float) and "%" in (cell.number_format or ""):
+        return f"{100 * value:g} %"
     if isinstance(value, int | float) and not isinstance(value, bool) and value % 1 == 0:
         zeros = re.fullmatch(r"#*(0+)", cell.number_format or "")
         return str(int(value)).zfill(len(zeros[1]) if zeros else 0)

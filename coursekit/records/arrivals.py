@@ -52,6 +52,11 @@ class Listing(Struct, frozen=True, tag="list"):
     entries: tuple[Entry, ...]
 
 
+def count_taken_in(log: Iterable[Arrival | Listing]) -> int:
+    """Return how many lines came from downloads and lists, and were not made up for lost ones."""
+    return sum(isinstance(line, Listing) or bool(line.source) for line in log)
+
+
 def unlogged(records: Mapping[str, Record], log: Iterable[Arrival | Listing]) -> list[str]:
     """Return the names of the results that the log lacks, without a sync program's conflict copies."""
     logged = {line.record for line in log if isinstance(line, Arrival)}

@@ -20,6 +20,7 @@ from coursekit.records.marks import EARLIER_FILE
 from coursekit.sheets.sheet import Sheet
 
 GRADEBOOK = "gradebook.db"
+DAMAGED = ("SQLITE_ERROR", "SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_CONSTRAINT")
 OWN_TABLES = (
     "course_shown (student TEXT PRIMARY KEY, person TEXT, file TEXT, marks BLOB, picture TEXT)",
     "course_steps (id TEXT PRIMARY KEY, log TEXT, number INTEGER, step BLOB)",
@@ -53,9 +54,9 @@ def transaction(path: Path) -> Iterator[sqlite3.Connection]:
             for table in OWN_TABLES:
                 db.execute(f"CREATE TABLE IF NOT EXISTS {table}")
             yield db
-    except sqlite3.OperationalError as error:
-        raise CourseError(f"{path.with_name(GRADEBOOK)}: {error}") from error
     except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorname", "") not in DAMAGED:  # such as a full disk
+            raise CourseError(f"{path.with_name(GRADEBOOK)}: {error}") from error
         raise CourseError(
             f"{path.with_name(GRADEBOOK)}: {error}; move it away, and it is made anew from decisions/"
         ) from error

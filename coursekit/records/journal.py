@@ -11,14 +11,16 @@ import re
 import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 
 import msgspec
 
+from coursekit.files import write_atomically
 from coursekit.records.decisions import TAKEN_OVER, Action, Clock, Step
 from coursekit.records.lines import Lines, Stamp, stamp
 from coursekit.records.locks import locked
+from coursekit.records.people.one_semester import SEMESTER
 from coursekit.records.store import STATE_FOLDER
 
 DECISIONS_FOLDER = "decisions"
@@ -38,10 +40,11 @@ class Journal:
         self.warnings: list[str] = []
         self.incomplete: list[str] = []  # a sentence on each file that lacks steps
         self._backup = Lines[Step](self.state / "journal.jsonl", Step)
+        self._start_file = self.state / "since"
         self._files: dict[Path, Lines[Step]] = {}
 
     def stamp(self) -> list[Stamp]:
-        return [stamp(path) for path in (self._backup.path, *self._paths())]
+        return [stamp(path) for path in (self._backup.path, self._start_file, *self._paths())]
 
     @property
     def clock(self) -> Clock:
@@ -72,6 +75,16 @@ class Journal:
         self.read([step])
         return self.steps[mark]
 
+    def note_start(self, day: date) -> None:
+        """Note that the folder's work goes back to this day. Steps from long before are not taken in."""
+        write_atomically(self._start_file, min(day, self._start() or day).isoformat().encode())
+
+    def _start(self) -> date | None:
+        try:
+            return date.fromisoformat(self._start_file.read_text(encoding="utf-8"))
+        except (FileNotFoundError, ValueError):
+            return None
+
     def _read(self, more: Iterable[Step] = ()) -> None:
         files = [self._file(path) for path in self._paths()]
         visible = {step.id: step for file in files for step in file.read() if step.sheet == self.sheet}
@@ -79,6 +92,10 @@ class Journal:
         found = visible | {step.id: step for step in more if step.sheet == self.sheet} | backed_up
         unbroken = _unbroken(found.values())
         gaps = {key: gap for key, step in found.items() if (gap := _gap(step, unbroken, key in backed_up))}
+        start = self._start()
+        for key in found.keys() - backed_up.keys():
+            if start and (day := found[key].at.date()) + SEMESTER < start:
+                gaps[key] = f"dates from {day}: another semester (if not, grade with --same-semester)"
         # A step behind a gap is not taken in, so that deleting its file is a way out.
         self.steps = {key: step for key, step in found.items() if key not in gaps}
         self._backup.append(step for key, step in self.steps.items() if key not in backed_up)
@@ -102,11 +119,13 @@ class Journal:
                 file.append(missing)
 
     def _name(self, file: Lines[Step]) -> str:
-        return f"{DECISIONS_FOLDER}/{file.path.relative_to(self.folder).as_posix()}"
+        return file.path.relative_to(self.folder.parent).as_posix()
 
     def _paths(self) -> list[Path]:
-        # Whatever a mail program or a file manager has made of the name.
-        paths = (path for path in self.folder.rglob("*") if not path.name.startswith("."))
+        # Whatever a mail program or a file manager has made of the name, and also beside decisions/.
+        out = self.folder.parent
+        everything = (*out.glob(f"{DECISIONS_FOLDER}*/**/*"), *out.glob("*"))
+        paths = (path for path in everything if not path.name.startswith("."))
         return sorted(path for path in paths if ".jsonl" in path.name.lower() and path.is_file())
 
     def _file(self, path: Path) -> Lines[Step]:

@@ -10,6 +10,7 @@ from coursekit.records.store import FIGURES, OUTPUTS, STATE_FOLDER, Store
 from coursekit.sheets.notebooks import TABLE_COLUMNS
 from coursekit.sheets.sheet import Sheet
 
+LOST_DIGEST = "lost"
 LOST = (
     f"its file was lost with {STATE_FOLDER}/; grade the download that holds it",
     "Ihre Abgabe liegt uns nicht mehr vor. Bitte melden Sie sich bei uns.",
@@ -55,7 +56,12 @@ def lost_arrivals(sheet: str, students: Collection[str]) -> list[Arrival]:
     """Return an unreadable file for each student, so that lost work is a question and no absence."""
     return [
         Arrival(
-            account_key(sheet, "folder", label, ""), "lost", "", student=label, name=label, unreadable=LOST
+            account_key(sheet, "folder", label, ""),
+            LOST_DIGEST,
+            "",
+            student=label,
+            name=label,
+            unreadable=LOST,
         )
         for label in students
     ]

@@ -68,6 +68,7 @@ class Index:
     confined: bool = True
     shown: Shown | None = None  # by person, the file and questions that that run listed
     confirming: tuple[str, ...] = ()  # whose --confirm has stood in the command since it was used
+    logged: int = 0  # how many lines the downloads and lists have left in the log of arrivals
     far_days: tuple[str, ...] = ()  # days of handing in that belong to this semester by the lecturer's word
 
 

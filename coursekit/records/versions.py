@@ -6,12 +6,14 @@ from dataclasses import replace
 from datetime import timedelta
 from pathlib import PurePath
 
+from coursekit.grader.doubts import doubt
 from coursekit.grader.judge.results import Result
 from coursekit.lms import formats
 from coursekit.lms.submissions import File
 from coursekit.records.arrivals import Account, Arrival, digest_of
 from coursekit.records.decisions import Add, Decision
 from coursekit.records.people.person import Person
+from coursekit.records.recovery import LOST_DIGEST
 from coursekit.records.standing import Version
 from coursekit.records.store import Index, Store
 
@@ -20,6 +22,7 @@ NOT_GRADED = Result(unreadable="not graded yet; run `course grade` again", unrea
 LOST = Result(
     unreadable="its result is damaged; grade the download that holds it", unreadable_german=OUR_FAULT
 )
+NOT_LOGGED = doubt("text", "when and how its file came is lost; grade the download that holds it")
 
 
 def added_arrival(decision: Decision[Add], store: Store) -> Arrival:
@@ -45,6 +48,8 @@ def versions_of(
             )
         else:
             result = record.result if record else NOT_GRADED if arrival.files else LOST
+        if record and record.digest and not arrival.source:
+            result = replace(result, doubts=(*result.doubts, NOT_LOGGED))
         return Version(
             arrival.digest,
             ungraded.get(arrival.record, result),
@@ -63,8 +68,12 @@ def versions_of(
 
     def of_person(person: Person) -> Iterator[Version]:
         in_lms = any(mention.kind not in ("folder", "list") for mention in person.mentions)
-        for account in (accounts[mention.key] for mention in person.mentions if mention.is_account):
+        own = [accounts[mention.key] for mention in person.mentions if mention.is_account]
+        for account in own:
+            is_found_again = account.current != LOST_DIGEST or any(other.rank > account.rank for other in own)
             for digest, arrival in account.versions.items():
+                if digest == LOST_DIGEST and is_found_again:
+                    continue
                 found = version(arrival, by_hand=in_lms and arrival.system == "folder")
                 rank = account.rank if digest == account.current else None
                 found = _dated(found, account)

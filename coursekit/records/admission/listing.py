@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import combinations
 
 from coursekit.errors import CourseError
 from coursekit.lms.points import PointsTable
@@ -67,6 +68,8 @@ def admission_list(
             raise CourseError(f"the list has a column {column.name} already; rename {column.table.path}")
         columns.append(column)
         participants += column.strangers
+    for earlier, later in combinations(from_elsewhere, 2):
+        later.require_other_test(earlier)
     rows = sorted((_row(participant, columns, rule) for participant in participants), key=_by_surname)
     maxima = {column.name: column.max_points for column in columns}
     return AdmissionList(rule, maxima, tuple(rows), semester.unsure, semester.staff, from_elsewhere)

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from coursekit.lms.points import PointsRow, PointsTable
+from coursekit.errors import CourseError
+from coursekit.lms.points import Entry, PointsRow, PointsTable
 from coursekit.records.admission.rule import Cell, Outcome
 from coursekit.records.people.person import Mention, Person
 from coursekit.records.people.semester import Participant
@@ -32,6 +33,23 @@ class PointsColumn:
                 for key in candidates[mention] or (() if mention.names else without_row):
                     self._maybe[key] += rows
 
+    def require_other_test(self, earlier: "PointsColumn") -> None:
+        """Refuse a table that would add the same test's maximum a second time."""
+        both = f"{earlier.table.path} and {self.table.path}"
+        results, other = self._results(), earlier._results()
+        if min(len(results), len(other)) < 2:
+            return
+        if results == other and self.table.title == earlier.table.title:
+            raise CourseError(f"{both} hold the same points; give only one")
+        if results.keys().isdisjoint(other):
+            raise CourseError(
+                f"{both} have nobody in common, as for one test in two groups; join them in one file"
+            )
+
+    def _results(self) -> dict[str, set[Entry]]:
+        entries = {key: {row.entry for row in rows} - {"absent"} for key, rows in self._own.items()}
+        return {key: own for key, own in entries.items() if own}
+
     def cell(self, participant: Participant) -> Cell:
         own = self._own.get(participant.person.key, [])
         entries = {row.entry for row in own} - {"absent"}
@@ -49,7 +67,7 @@ class PointsColumn:
         elif status == "excused":
             yield "excused"
         if rows := self._maybe.get(key):
-            yield f"{_lines(rows)} may be this person's; give it the matriculation number"
+            yield f"{_lines(rows)} may be this person's; correct its name or number in the table"
 
     def outcomes(self, participant: Participant) -> set[Outcome]:
         key = participant.person.key

@@ -1,9 +1,12 @@
 """The cohort of a results folder, and that of a download."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
-from coursekit.lms.submissions import Participant, Submission
+from coursekit.lms import Worksheet
+from coursekit.lms.download import Download
+from coursekit.lms.submissions import Participant
 from coursekit.records.folder import Results
 from coursekit.records.people.one_semester import Cohort, Traits, traits_of
 from coursekit.records.people.person import Mention
@@ -13,6 +16,10 @@ def cohort_of_folder(results: Results) -> Cohort:
     standings = [s for s in results.standings().values() if not (s.removed or s.person.is_group)]
     handed_in = [_traits(s.person.mentions, on_list=False) for s in standings]
     listed = [_traits(s.person.mentions, on_list=True) for s in standings]
+    if not standings:  # the hidden folder is lost, and only grades.csv tells who was here
+        handed_in = [
+            traits_of([Participant(re.sub(r"_[0-9]+$", "", label))]) for label in results.index.points
+        ]
     days = [day for day in days_in_folder(results) if day.isoformat() not in results.index.far_days]
     return Cohort(str(results.out), handed_in, listed, days)
 
@@ -24,12 +31,10 @@ def days_in_folder(results: Results) -> list[date]:
 
 
 def cohort_of_download(
-    name: str,
-    submissions: Sequence[Submission],
-    in_worksheet: Sequence[Participant],
-    on_roster: Sequence[Participant],
+    name: str, download: Download, worksheet: Worksheet | None, on_roster: Sequence[Participant]
 ) -> Cohort:
-    people = [[person] for person in in_worksheet]
+    submissions = worksheet.submissions if worksheet else download.submissions
+    people = [[person] for person in worksheet.participants] if worksheet else []
     people = people or [[Participant(submission.name), *submission.members] for submission in submissions]
     listed = [traits_of([person]) for person in on_roster]
     days = [submission.handed_in.date() for submission in submissions if submission.handed_in]

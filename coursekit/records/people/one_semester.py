@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from itertools import combinations, pairwise
 
 from dateutil.relativedelta import relativedelta
@@ -14,6 +14,7 @@ from coursekit.lms.names import name_keys
 from coursekit.lms.submissions import Participant
 
 SEMESTER = relativedelta(months=6)
+CLOSE = timedelta(days=45)
 FEWEST_PEOPLE = 3  # fewer may be files that came by mail
 GROUP_NAME = re.compile(r"(\w*gruppe|group|team)(?![a-z])[^-]*(-[0-9]+)?", re.IGNORECASE)
 OVERRULE = "if all of it does belong to this semester, add --same-semester"
@@ -73,9 +74,14 @@ def _by_dates(cohorts: Sequence[Cohort]) -> str:
 def _by_people(cohorts: Sequence[Cohort]) -> str:
     large_enough = (cohort for cohort in cohorts if sum(map(bool, cohort.handed_in)) >= FEWEST_PEOPLE)
     for one, other in combinations(large_enough, 2):
-        if not (one.days and other.days) and not (one.knows(other) or other.knows(one)):
+        if not _are_close_in_time(one, other) and not (one.knows(other) or other.knows(one)):
             return f"most people in {other.name} are not those in {one.name}"
     return ""
+
+
+def _are_close_in_time(one: Cohort, other: Cohort) -> bool:
+    """Tutorials hand in within days, but July's sheet and October's are less than six months apart too."""
+    return any(abs(first - second) <= CLOSE for first in set(one.days) for second in set(other.days))
 
 
 def _are_mostly_among(people: Sequence[Traits], others: Sequence[Traits]) -> bool:

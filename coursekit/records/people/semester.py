@@ -92,8 +92,8 @@ def _require_each_sheet_once(folders: Sequence[Results]) -> None:
     for folder in folders:
         if (first := by_sheet.setdefault(folder.sheet.name, folder)) is not folder:
             raise CourseError(
-                f"{first.out} and {folder.out} both hold {folder.sheet.name}; give only one. "
-                "To merge a tutor's work, copy the files in decisions/"
+                f"{first.out} and {folder.out} both hold {folder.sheet.name}. For two tutorials, grade both "
+                "downloads into one folder. To merge a tutor's work, copy the files in decisions/"
             )
 
 

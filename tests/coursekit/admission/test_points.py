@@ -55,6 +55,7 @@ def test_a_table_as_it_is_exported_or_typed(tmp_path, text, flags):
         ("Name;Test A /9;Test B /9\nNina Neu;7;8", "--points-column with one of `Test A /9`, `Test B /9`"),
         ("Name;Punkte/9\nNina Neu;75 %", "line 2: `75 %` is no number of points"),
         ("Name;Punkte/9\nNina Neu;07. Mai", "no number of points"),
+        ("Name;Punkte/9\nNina Neu;\nOtto Alt;-", "has no points in `Punkte/9`"),
         ("Name;Punkte/9", "lists nobody"),
         ("Punkte/9\n7", "no header that names the people"),
     ],
@@ -71,7 +72,9 @@ def graded(tmp_path_factory):
     make_course(root := tmp_path_factory.mktemp("course"))
     with pytest.MonkeyPatch.context() as patch:
         without_sandbox(patch)
-        rows = [row(int(number), name, number) for number, name in PEOPLE.items()]
+        rows = [
+            row(int(number), name, number, handed_in="2026-11-01 10:00") for number, name in PEOPLE.items()
+        ]
         Office(root).grade_moodle({f"{name}_{int(n)}": RIGHT for n, name in PEOPLE.items()}, rows)
     return root
 
@@ -154,3 +157,28 @@ def test_a_refusal_writes_no_list(total, tmp_path, capsys, flags, cause):
     (tmp_path / "course/alt.csv").write_text("Name;Punkte/9\nNina Neu;1\nAlt Eins;2\nAlt Zwei;3")
     assert main(["total", "out", "--out=z.csv", *flags]) == 1
     assert cause in capsys.readouterr().err and not (tmp_path / "course/z.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("second", "cause"),
+    [
+        ("Matrikelnummer;Punkte/9\n03;9\n04;9", "nobody in common"),
+        ("Matrikelnummer;Punkte/9\n02;5\n01;9", "the same points"),
+        ("Matrikelnummer;Beendet;Punkte/9\n01;3. Dezember 2025 10:00;1", "another semester"),
+    ],
+)
+def test_a_second_table_must_be_another_test_of_this_semester(total, tmp_path, capsys, second, cause):
+    (tmp_path / "course/a.csv").write_text("Matrikelnummer;Punkte/9\n01;9\n02;5")
+    (tmp_path / "course/b.csv").write_text(second)
+    assert main(["total", "out", "--out=z.csv", "--points=a.csv", "--points=b.csv"]) == 1
+    assert cause in capsys.readouterr().err
+
+
+def test_a_cell_that_shows_a_percentage_is_no_fraction_of_a_point(tmp_path):
+    book = openpyxl.Workbook()
+    for cells in (["Name", "Punkte/100"], ["Nina Neu", 0.8]):
+        book.active.append(cells)
+    book.active["B2"].number_format = "0%"
+    book.save(tmp_path / "test.xlsx")
+    with pytest.raises(CourseError, match="`80 %` is no number of points"):
+        read_points(tmp_path / "test.xlsx")

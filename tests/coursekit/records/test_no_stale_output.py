@@ -12,6 +12,7 @@ from coursekit.errors import CourseError
 from coursekit.exports.outputs import Publisher
 from coursekit.records.admission import Rule
 from coursekit.records.decisions import Points
+from tests.coursekit.grading import save
 from tests.coursekit.marking.cohort import Marker
 from tests.coursekit.records.office import ERIKA, MAX, RIGHT, WRONG, Graded
 
@@ -129,12 +130,40 @@ def test_a_sync_programs_conflict_copy_is_no_submission(office, name):
     assert office.admitted() == {f"{MAX} Max Beispiel 4 yes"}
 
 
-def test_a_student_stays_if_the_log_of_arrivals_is_an_older_copy(office):
+def test_an_older_copy_of_the_log_of_arrivals_stops_the_outputs_and_loses_nobody(office):
     office.grade({MAX: RIGHT})
     earlier = (log := office.out / ".course/arrivals.jsonl").read_bytes()
     office.grade(BOTH)
     log.write_bytes(earlier)
-    assert office.admitted() == LISTED
+    with pytest.raises(CourseError, match="has lost files, times or lists"):
+        office.admitted()
+    assert office.grade({MAX: RIGHT}).of(ERIKA)[:2] == ("review", "4")
+    assert office.grade(BOTH).of(ERIKA)[:2] == ("ok", "4")
+
+
+@pytest.mark.parametrize("place", [".", "decisions 2", "decisions/von Tina"])
+def test_a_tutors_file_counts_beside_decisions_too(office, tutor, place):
+    shutil.copytree(tutor.out / "decisions", office.out / place, dirs_exist_ok=True)
+    assert office.grade().of(MAX) == ("ok", "0", "0,00")
+
+
+def test_an_emptied_gradebook_is_named_with_the_way_out(office):
+    office.grade(BOTH)
+    (office.out / "gradebook.db").write_bytes(b"")
+    with pytest.raises(CourseError, match="move it away"):
+        office.admitted()
+
+
+def test_a_mailed_file_that_was_lost_with_the_hidden_part_is_a_question_until_it_is_back(office):
+    office.grade({MAX: WRONG})
+    for name in (MAX, "Otto Post"):
+        save(office.root / f"mail/{name}/own.ipynb", office.notebook(RIGHT).encode())
+    office.grade(source="mail")
+    shutil.rmtree(office.out / ".course")
+    results = office.grade()
+    assert (results.of(MAX)[0], results.of("Otto Post")[0]) == ("review", "unreadable")
+    results = office.grade(source="mail")
+    assert results.of(MAX)[:2] == results.of("Otto Post")[:2] == ("ok", "4")
 
 
 def test_a_folder_without_its_hidden_part_is_graded_again_and_keeps_marks_and_people(office):
@@ -147,7 +176,7 @@ def test_a_folder_without_its_hidden_part_is_graded_again_and_keeps_marks_and_pe
         office.grade({MAX: RIGHT}, "zwei")
     results = office.grade({MAX: RIGHT})
     assert (results.of(MAX), results.of(ERIKA)[0]) == (("ok", "1", "1,00"), "unreadable")
-    assert office.grade(BOTH).of(ERIKA)[1] == "4"
+    assert office.grade(BOTH).of(ERIKA) == ("ok", "4", "4,00")
 
 
 def test_the_threshold_outlasts_a_restart_and_total_asks_which_one_holds(office):

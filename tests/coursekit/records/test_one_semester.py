@@ -1,12 +1,13 @@
 """Another semester's work admits nobody, and a person has one row."""
 
-from datetime import date, timedelta
+import shutil
+from datetime import date, datetime, timedelta
 
 import pytest
 
 from coursekit.errors import CourseError
 from coursekit.lms.submissions import Participant
-from coursekit.records.decisions import Same
+from coursekit.records.decisions import Admit, Same
 from coursekit.records.people.one_semester import Cohort, require_one_semester, traits_of
 from tests.coursekit.lms.made_up_lms import row
 from tests.coursekit.records.office import RIGHT, WRONG, Office
@@ -37,8 +38,10 @@ def cohort(names, listed=(), days=()):
         (cohort(LAST_YEAR, THIS_YEAR), cohort(THIS_YEAR, THIS_YEAR), True),
         (cohort(THIS_YEAR, days=[DAY]), cohort(THIS_YEAR, days=[DAY + timedelta(190)]), True),
         (cohort(THIS_YEAR, days=[DAY, DAY - timedelta(365)]), cohort([]), True),
+        (cohort(LAST_YEAR, days=[DAY]), cohort(THIS_YEAR, days=[DAY + timedelta(90)]), True),
         # Two tutorials, known by their dates or by the roster.
-        (cohort(LAST_YEAR, days=[DAY]), cohort(THIS_YEAR, days=[DAY + timedelta(175)]), False),
+        (cohort(LAST_YEAR, days=[DAY]), cohort(THIS_YEAR, days=[DAY + timedelta(14)]), False),
+        (cohort(THIS_YEAR, days=[DAY]), cohort(THIS_YEAR, days=[DAY + timedelta(175)]), False),
         (cohort(LAST_YEAR, LAST_YEAR + THIS_YEAR), cohort(THIS_YEAR), False),
         (cohort(LAST_YEAR + THIS_YEAR), cohort(["wieder_rita", "Neu, Nina", "Gast Hörer"]), False),
         (cohort(LAST_YEAR), cohort(["Mail Eins", "Mail Zwei"]), False),
@@ -76,7 +79,7 @@ def test_the_lecturer_overrules_that_once_and_a_repeater_has_one_row(office):
 def test_last_years_sheet_admits_no_repeater(office, then, now):
     roster, old = office.root / "liste.csv", Office(office.root, "zwei")
     roster.write_text("\n".join(["Name,Matrikelnummer", *(f"{n},{NUMBERS[n]}" for n in THIS_YEAR)]))
-    grade(old, LAST_YEAR, RIGHT, then, "zwei", roster=roster)
+    grade(old, LAST_YEAR, RIGHT, then, "zwei", roster=roster, same_semester=True)
     grade(office, THIS_YEAR, WRONG, now, roster=roster)
     with pytest.raises(CourseError, match="another semester"):
         office.admitted(old)
@@ -130,3 +133,37 @@ def test_a_blind_worksheet_does_not_tell_who_teaches_so_the_number_does(office):
     (roster := office.root / "liste.csv").write_text("\n".join(people))
     office.grade_moodle({"Participant_1": RIGHT}, [row(1, "")], roster=roster)
     assert office.admitted() == {"05 Nina Neu 0 open", "Participant_1 Participant_1 4 yes"}
+
+
+def test_last_years_roster_is_refused(office):
+    (roster := office.root / "liste.csv").write_text("\n".join(["Name", *LAST_YEAR]))
+    with pytest.raises(CourseError, match="most people in the roster are not those in the submissions"):
+        grade(office, THIS_YEAR, RIGHT, "2026-11-01", roster=roster)
+
+
+@pytest.mark.parametrize("is_new_folder", [True, False])
+@pytest.mark.parametrize("day", ["2026-11-01", None])
+def test_last_years_decisions_are_not_taken_in(office, monkeypatch, day, is_new_folder):
+    old = Office(office.root, "old")
+    grade(old, THIS_YEAR, RIGHT, "2025-11-01")
+    with monkeypatch.context() as patch:
+        patch.setattr("coursekit.records.journal._now", lambda: datetime(2025, 11, 5).astimezone())
+        old.decide(Admit("own:moodle:1"))
+    if not is_new_folder:
+        grade(office, THIS_YEAR, WRONG, day)
+    office.take_decisions_of(old)
+    with pytest.raises(CourseError, match="dates from 2025-11-05"):
+        grade(office, THIS_YEAR, WRONG, day)
+    shutil.rmtree(office.out / "decisions")
+    grade(office, THIS_YEAR, WRONG, day)
+    assert all(line.endswith("no") for line in office.admitted())
+    office.take_decisions_of(old)
+    grade(office, THIS_YEAR, WRONG, day, same_semester=True)
+    assert any(line.endswith("Rita Wieder 0 yes") for line in office.admitted())
+
+
+def test_last_years_download_does_not_go_into_a_folder_without_its_hidden_part(office):
+    grade(office, THIS_YEAR, RIGHT)
+    shutil.rmtree(office.out / ".course")
+    with pytest.raises(CourseError, match="another semester"):
+        grade(office, LAST_YEAR, RIGHT, first=11)
