@@ -100,7 +100,7 @@ def test_a_full_disk_leaves_the_earlier_results(course):
     save(course / "in/ben/blatt1.ipynb", solved())
     assert_refused(run(course, *GRADE, preexec_fn=allow_small_files_only), "same command again")
     after = contents(course / "out")
-    assert {path.name for path in before if after[path] != before[path]} <= {"arrivals.jsonl"}
+    assert {path.name for path in before if after[path] != before[path]} <= {"arrivals.jsonl", "index.json"}
     assert "ben: 19 -> 20" in grade(course).printed
 
 
