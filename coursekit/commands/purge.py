@@ -27,11 +27,11 @@ LEFT_BY_A_KILL = (".*.partial", "gradebook.db-journal")
 def purge(course: Course, paths: Sequence[Path], agreed: bool) -> None:
     named = folders_in(paths)
     for out in named:
-        if not (is_results_folder(out) or is_purged(out)):
+        if not (_holds_data(out) or is_purged(out)):
             raise CourseError(
                 f"{out} is no folder that `course grade --out` has written; nothing was deleted"
             )
-    if not (folders := [out for out in named if is_results_folder(out)]):
+    if not (folders := [out for out in named if _holds_data(out)]):
         print("There is nothing left to purge.")
         return
     if not agreed:
@@ -46,6 +46,10 @@ def purge(course: Course, paths: Sequence[Path], agreed: bool) -> None:
     ]:
         print(f"Not written by this program, so left for you to delete: {listed(left)}")
     print("Remember the worksheets, lists of participants, admission lists, backups and your tutors' copies.")
+
+
+def _holds_data(out: Path) -> bool:
+    return is_results_folder(out) or Store(out).folder.is_dir()  # a killed purge may have left a part
 
 
 def _ask(folders: Sequence[Path]) -> None:

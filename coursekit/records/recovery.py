@@ -1,6 +1,7 @@
 """Tells a results folder from any other, also if a copy or a sync program has left out its hidden part."""
 
 import csv
+import re
 from collections.abc import Collection
 from pathlib import Path
 
@@ -18,7 +19,9 @@ LOST = (
 
 
 def is_results_folder(out: Path) -> bool:
-    return (out / STATE_FOLDER).is_dir() or bool(_grades(out))
+    """Return whether `course grade` has stored anything here. A run that was refused leaves only locks."""
+    stored = (out / STATE_FOLDER / name for name in ("index.json", "arrivals.jsonl", "students"))
+    return any(path.exists() for path in stored) or bool(_grades(out))
 
 
 def is_purged(out: Path) -> bool:
@@ -54,17 +57,16 @@ def points_in_grades(out: Path) -> dict[str, float | None]:
 
 def lost_arrivals(sheet: str, students: Collection[str]) -> list[Arrival]:
     """Return an unreadable file for each student, so that lost work is a question and no absence."""
-    return [
-        Arrival(
-            account_key(sheet, "folder", label, ""),
-            LOST_DIGEST,
-            "",
-            student=label,
-            name=label,
-            unreadable=LOST,
-        )
-        for label in students
-    ]
+    arrivals = []
+    for label in students:
+        key = account_key(sheet, "folder", label, "")
+        arrivals.append(Arrival(key, LOST_DIGEST, "", student=label, name=name_in(label), unreadable=LOST))
+    return arrivals
+
+
+def name_in(label: str) -> str:
+    """Return the name in a student's id in grades.csv, which may end in the LMS's number."""
+    return re.sub(r"_[0-9]+$", "", label)
 
 
 def _grades(out: Path) -> list[list[str]]:

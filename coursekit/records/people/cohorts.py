@@ -1,6 +1,5 @@
 """The cohort of a results folder, and that of a download."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
 
@@ -10,6 +9,7 @@ from coursekit.lms.submissions import Participant
 from coursekit.records.folder import Results
 from coursekit.records.people.one_semester import Cohort, Traits, traits_of
 from coursekit.records.people.person import Mention
+from coursekit.records.recovery import name_in
 
 
 def cohort_of_folder(results: Results) -> Cohort:
@@ -17,9 +17,7 @@ def cohort_of_folder(results: Results) -> Cohort:
     handed_in = [_traits(s.person.mentions, on_list=False) for s in standings]
     listed = [_traits(s.person.mentions, on_list=True) for s in standings]
     if not standings:  # the hidden folder is lost, and only grades.csv tells who was here
-        handed_in = [
-            traits_of([Participant(re.sub(r"_[0-9]+$", "", label))]) for label in results.index.points
-        ]
+        handed_in = [traits_of([Participant(name_in(label))]) for label in results.index.points]
     days = [day for day in days_in_folder(results) if day.isoformat() not in results.index.far_days]
     return Cohort(str(results.out), handed_in, listed, days)
 

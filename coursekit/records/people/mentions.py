@@ -12,6 +12,7 @@ from coursekit.records.arrivals import Account, Entry, Listing
 from coursekit.records.decisions import Enrol
 from coursekit.records.people.lists import assignments_of, on_lists
 from coursekit.records.people.person import Mention
+from coursekit.records.recovery import LOST_DIGEST
 
 Listings = Mapping[str, Sequence[Listing]]
 
@@ -105,6 +106,7 @@ def _of_account(sheet: str, key: str, account: Account, is_group: bool) -> Menti
         team=key if is_group else account.versions[last.digest].group,
         is_group=is_group,
         is_account=True,
+        assignment=-1 if account.current == LOST_DIGEST else 0,  # so that a mailed file can join it
     )
 
 

@@ -156,7 +156,7 @@ def test_an_emptied_gradebook_is_named_with_the_way_out(office):
 
 def test_a_mailed_file_that_was_lost_with_the_hidden_part_is_a_question_until_it_is_back(office):
     office.grade({MAX: WRONG})
-    for name in (MAX, "Otto Post"):
+    for name in ("Max Beispiel", "Otto Post"):
         save(office.root / f"mail/{name}/own.ipynb", office.notebook(RIGHT).encode())
     office.grade(source="mail")
     shutil.rmtree(office.out / ".course")

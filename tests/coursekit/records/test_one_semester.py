@@ -9,6 +9,7 @@ from coursekit.errors import CourseError
 from coursekit.lms.submissions import Participant
 from coursekit.records.decisions import Admit, Same
 from coursekit.records.people.one_semester import Cohort, require_one_semester, traits_of
+from coursekit.records.recovery import is_results_folder
 from tests.coursekit.lms.made_up_lms import row
 from tests.coursekit.records.office import RIGHT, WRONG, Office
 
@@ -139,6 +140,7 @@ def test_last_years_roster_is_refused(office):
     (roster := office.root / "liste.csv").write_text("\n".join(["Name", *LAST_YEAR]))
     with pytest.raises(CourseError, match="most people in the roster are not those in the submissions"):
         grade(office, THIS_YEAR, RIGHT, "2026-11-01", roster=roster)
+    assert not is_results_folder(office.out)
 
 
 @pytest.mark.parametrize("is_new_folder", [True, False])
