@@ -1,5 +1,6 @@
 """The Sphinx extension that `_config.yml` names: it loads all the others, and makes warnings errors."""
 
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,7 @@ EXTENSIONS = [
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    logging.basicConfig()  # or else importing a11y_pygments sets every library's log level to INFO
     for name in EXTENSIONS:
         app.setup_extension(name)
     app.warningiserror, app.keep_going = False, True  # Sphinx's state after `-W --keep-going`

@@ -68,6 +68,7 @@ def test_every_term_of_the_glossary_leads_where_its_entry_does(first_hits, gloss
 def test_a_dropped_swapped_wrong_or_doubled_letter_is_forgiven(first_hits, glossary, slip):
     long_terms = {term: place for term, place in glossary.items() if re.match(r"\w{8}", term)}
     misspelt = {re.sub(r"(....)(.)(.)(.*)", slip, term): place for term, place in long_terms.items()}
+    misspelt.pop("Testaten", None)  # "Testdaten" without its d is another word of the book
     assert first_hits(misspelt) == misspelt
 
 

@@ -29,7 +29,9 @@ HOSTILE = '=1+1<script>alert("x")<'
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     course = make_course(tmp_path_factory.mktemp("course"))
-    (course / "_config.yml").write_text("title: Kurs\ncourse:\n  url: https://buch.example/")
+    (course / "_config.yml").write_text(
+        "title: Kurs\ncourse:\n  credit: all-or-nothing\n  url: https://buch.example/"
+    )
     cohort = {f"common{n}": solved(accuracy=HEAD + line) for n, line in enumerate(COMMON)} | {
         "confused": solved(recall=PRECISION_AS_RECALL, accuracy=HEAD + "return share ** 1.1"),
         "unguarded": solved(recall=PRECISION_AS_RECALL.partition(" if ")[0], accuracy=HEAD + "return -share"),
