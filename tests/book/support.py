@@ -99,3 +99,16 @@ def store(path, printed=""):
 
 def read_html(path):
     return BeautifulSoup(path.read_bytes(), "html.parser")
+
+
+def box_once_drawn(chart, part, text=""):
+    """Return the box of a chart's part. A chart redraws when it gets its size, which detaches its parts."""
+    chart.locator(part, has_text=text).wait_for()
+    return chart.evaluate(
+        """async (chart, [part, text]) => {
+          for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+          const parts = [...chart.querySelectorAll(part)];
+          return parts.find((one) => one.textContent.includes(text)).getBoundingClientRect().toJSON();
+        }""",
+        [part, text],
+    )

@@ -16,7 +16,7 @@ from coursekit.book import figures
 from evalkit import datasets
 from evalkit.plots import _bundle, number, percent
 from evalkit.plots.style import COLORS
-from tests.book.support import PHONE
+from tests.book.support import PHONE, box_once_drawn
 
 CHAPTER = {
     "corona": "04-recall-precision-accuracy",
@@ -180,7 +180,7 @@ def test_threshold_follows_the_mouse(open_figure):
     mouse.move(**point_on(histogram, 0.9))
     assert 0.15 < chosen_threshold(figure) < 0.3
     assert_shows_outcomes(figure, y, scores >= chosen_threshold(figure))
-    grip = figure.locator(".grip").bounding_box()
+    grip = box_once_drawn(figure, ".grip")
     assert grip["x"] + grip["width"] / 2 == pytest.approx(point_on(histogram, 0.25)["x"], abs=5)
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from coursekit.book.slides.source import read_slides
-from tests.book.support import CHAPTERS, DECKS, ROOT, read_html
+from tests.book.support import CHAPTERS, DECKS, ROOT, box_once_drawn, read_html
 
 SCREEN = {"width": 1280, "height": 720}
 RECALL, ROC = "folien/04-recall-precision-accuracy", "folien/09-roc-und-auc"
@@ -109,7 +109,7 @@ def test_a_quiz_shows_its_answer_only_after_the_vote(show):
 def test_a_figure_follows_the_pointer_on_a_large_screen_and_lets_the_remote_go_on(show):
     page = show(ROC, at=".explore", viewport={"width": 1920, "height": 1080})
     slide, slider = page.evaluate("Reveal.getIndices().h"), page.locator(".present").get_by_role("slider")
-    tick = page.locator(".present .draggable text", has_text="0,75").bounding_box()
+    tick = box_once_drawn(page.locator(".present .draggable"), "text", "0,75")
     page.mouse.click(tick["x"] + tick["width"] / 2, tick["y"] - 40)
     expect(slider).to_have_attribute("aria-valuetext", "0,75")
     page.keyboard.press("ArrowRight")
