@@ -10,8 +10,9 @@ from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 from mdit_py_plugins.anchors import anchors_plugin
 
+from coursekit.commands.arguments import command_line
 from coursekit.commands.check import check_sheet
-from coursekit.commands.cli import _parser
+from coursekit.commands.cli import COMMANDS
 from coursekit.commands.new import new
 from coursekit.commands.release import release
 from coursekit.course.folder import load_course
@@ -58,9 +59,11 @@ def test_the_readme_lists_every_page_and_every_picture_is_shown():
 
 
 def test_every_command_flag_and_setting_is_documented():
-    [commands] = [action for action in _parser()._actions if isinstance(action, argparse._SubParsersAction)]
+    [commands] = [
+        action for action in command_line()._actions if isinstance(action, argparse._SubParsersAction)
+    ]
     names = {f"course {name}" for name in commands.choices}
-    for parser in [_parser(), *commands.choices.values()]:
+    for parser in [command_line(), *commands.choices.values()]:
         names |= set(parser._option_string_actions) - {"-h", "--help"}
     names |= {f"course.{name}" for name in Settings.__struct_fields__}
     names |= {*Answers.__struct_fields__, *Entry.__struct_fields__, *COMMON, *FINDINGS}
@@ -74,7 +77,7 @@ def test_every_example_of_the_command_is_understood():
     calls = [shlex.split(line, comments=True) for line in lines if line.strip().startswith("course ")]
     assert calls
     for call in calls:
-        assert _parser().parse_args(call[1:]).run
+        assert command_line().parse_args(call[1:]).command in COMMANDS
 
 
 def test_the_examples_of_tasks_make_a_sheet_that_is_checked_and_graded(tmp_path):

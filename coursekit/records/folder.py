@@ -32,7 +32,6 @@ from coursekit.records.decisions import (
     Choose,
     Decision,
     Enrol,
-    Group,
     Keep,
     Points,
     Same,
@@ -51,7 +50,7 @@ from coursekit.records.lines import Lines, stamp
 from coursekit.records.locks import locked
 from coursekit.records.people import answers
 from coursekit.records.people.mentions import mentions_in
-from coursekit.records.people.partners import MOST_PARTNERS, Directory, file_names, typed_lines
+from coursekit.records.people.partners import Proposer
 from coursekit.records.people.person import Mention, Person, Unsure
 from coursekit.records.people.table import people_of
 from coursekit.records.people.teams import not_as_listed
@@ -113,7 +112,7 @@ class Results:
         self._standings: dict[str, Standing] = {}
         self._memo: dict[str, tuple[Case, list[Standing]]] = {}
         self._each: dict[str, list[Decision[Action]]] = {}
-        self._typed: dict[str, list[frozenset[str]]] = {}
+        self._proposer = Proposer(sheet, self.cells)
         if index.format < FORMAT:
             self._convert()
         self._update()
@@ -223,23 +222,7 @@ class Results:
 
     def proposals(self) -> list[tuple[str, ...]]:
         """Groups that the notebooks name, and on which nobody has decided."""
-        standings = self.standings()
-        decided = {key for decision in of_kind(Group, self._decisions) for key in decision.action.members}
-        directory = Directory([standing.person for standing in standings.values() if not standing.removed])
-        given = frozenset(line for cell in self.sheet.cells for line in cell.public.splitlines())
-        found = {}
-        for key, standing in standings.items():
-            is_open = not (standing.is_echo or standing.removed or decided & standing.person.keys)
-            if standing.version and standing.result.tasks and is_open:
-                if standing.file not in self._typed:
-                    cells = file_names(standing.version), *self.cells(standing.version)
-                    self._typed[standing.file] = typed_lines(cells, given)
-                named = directory.named_in(self._typed[standing.file], standing.person)
-                others = sorted({*named} - {*standing.team})
-                if 0 < len(others) <= MOST_PARTNERS:
-                    members = tuple(dict.fromkeys((key, *standing.team, *others)))
-                    found[frozenset(members)] = members
-        return list(found.values())
+        return self._proposer.groups(self.standings(), self.decisions())
 
     def _checked(self, actions: Sequence[Action]) -> Iterator[Action]:
         known = {key for person in self._roster[0] for key in person.keys}

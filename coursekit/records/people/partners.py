@@ -2,19 +2,53 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from coursekit.grader.notebook.cells import Cell
 from coursekit.lms import formats
 from coursekit.lms.names import name_keys
+from coursekit.records.decisions import Action, Decision, Group, of_kind
 from coursekit.records.people.person import Person
-from coursekit.records.standing import Version
+from coursekit.records.standing import Standing, Version
+from coursekit.sheets.sheet import Sheet
 
 MOST_PARTNERS = 6  # more is a list of some other kind
 MOST_CHARACTERS = 20_000
 _WORD = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|[\w'’]+")  # an address is one
 _PROSE_IN_CODE = re.compile(r"""#.*|["'].*""")
+
+
+class Proposer:
+    """Reads each notebook once. `cells` gives a version's cells."""
+
+    def __init__(self, sheet: Sheet, cells: Callable[[Version], Sequence[Cell]]) -> None:
+        self._cells = cells
+        self._given = frozenset(line for cell in sheet.cells for line in cell.public.splitlines())
+        self._typed: dict[str, list[frozenset[str]]] = {}  # by the file's digest
+
+    def groups(
+        self, standings: Mapping[str, Standing], decisions: Sequence[Decision[Action]]
+    ) -> list[tuple[str, ...]]:
+        """Return the groups that the notebooks name, and on which nobody has decided."""
+        decided = {key for decision in of_kind(Group, decisions) for key in decision.action.members}
+        directory = Directory([standing.person for standing in standings.values() if not standing.removed])
+        found = {}
+        for key, standing in standings.items():
+            is_open = not (standing.is_echo or standing.removed or decided & standing.person.keys)
+            if standing.version and standing.result.tasks and is_open:
+                named = directory.named_in(self._lines(standing.version), standing.person)
+                others = sorted({*named} - {*standing.team})
+                if 0 < len(others) <= MOST_PARTNERS:
+                    members = tuple(dict.fromkeys((key, *standing.team, *others)))
+                    found[frozenset(members)] = members
+        return list(found.values())
+
+    def _lines(self, version: Version) -> list[frozenset[str]]:
+        if version.digest not in self._typed:
+            cells = file_names(version), *self._cells(version)
+            self._typed[version.digest] = typed_lines(cells, self._given)
+        return self._typed[version.digest]
 
 
 def typed_lines(cells: Iterable[Cell], given: frozenset[str]) -> list[frozenset[str]]:
