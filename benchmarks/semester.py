@@ -52,7 +52,7 @@ def lecturers_steps(week: Week) -> list[Callable[[Page], None]]:
 
     return [
         lambda page: page.open(f"{week.sheet.name}/rules").send(
-            "[value=deadline]", due=due, percent=str(LATE_PERCENT), per_day="on"
+            "[name=due]", due=due, percent=str(LATE_PERCENT), per_day="on"
         ),
         lambda page: person(page, week, week.extended).send("[value=extend]", until=until),
         partial(once, week.sick, "no excuse", "excuse", why="Attest"),
