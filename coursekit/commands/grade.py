@@ -209,6 +209,7 @@ def _open(course: Course, sheet: Sheet, out: Path, index: Index) -> Results:
 
 
 def _begin(results: Results, credit: Credit, confined: bool) -> None:
+    """Store by which sheet and rule this run grades, which outdates all results of another."""
     sheet = results.sheet
     current = sheet_hash(results.course, sheet, credit, confined)
     results.save_index(credit=credit, sheet_hash=current, tasks=task_points(sheet), confined=confined)

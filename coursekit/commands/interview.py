@@ -7,7 +7,7 @@ from pathlib import Path
 
 from coursekit.course.folder import Course
 from coursekit.course.private import require_private
-from coursekit.errors import CourseError, listed
+from coursekit.errors import CourseError, listed, printable
 from coursekit.files import write_atomically
 from coursekit.grader.grader import Grader, open_grader
 from coursekit.grader.notebook.identify import identifier
@@ -20,8 +20,10 @@ from coursekit.interview.page import Talk, page
 from coursekit.interview.students import Student, everyone_in, named, work_of
 from coursekit.interview.talk import Section, talk_about
 from coursekit.records.folder import Results, open_results
+from coursekit.records.journal import DECISIONS_FOLDER
+from coursekit.records.store import STATE_FOLDER
 
-WRITTEN_BY_GRADE = ("report.html", "feedback", "autograded", "source", "decisions", ".course")
+WRITTEN_BY_GRADE = ("report.html", "feedback", "autograded", "source", DECISIONS_FOLDER, STATE_FOLDER)
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def interview(course: Course, order: Order) -> None:
     ready = [talks.ready[student] for student in everyone if student in talks.ready]
     write_atomically(order.out, page(course.title, results.sheet.title, ready))
     for line in _summary(order, ready, size, talks):
-        print("".join(c if c.isprintable() else "?" for c in line))  # a name may hold control codes
+        print(printable(line))
 
 
 class Talks:
@@ -106,7 +108,7 @@ def _check_out(course: Course, out: Path) -> None:
     path = out.resolve()
     for part in (path, *path.parents):
         # A page in feedback/ would go to a student with the next upload.
-        if part.name in WRITTEN_BY_GRADE and (part.parent / ".course").is_dir():
+        if part.name in WRITTEN_BY_GRADE and (part.parent / STATE_FOLDER).is_dir():
             raise CourseError(f"--out {out} belongs to a sheet's results; choose another name")
 
 

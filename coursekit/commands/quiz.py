@@ -91,7 +91,7 @@ def _add_quizzes(bank: Bank, top: str, root: Path, pages: list[str], wanted: lis
 
 
 def _choices(quiz: Quiz) -> list[Choice]:
-    """The right option's reason is the question's solution, so it does not stand in its feedback too."""
+    """Return the options with their feedback. The right one's reason is left to the question's solution."""
     return [
         Choice(
             option.text,

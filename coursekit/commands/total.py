@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coursekit.course.folder import Course
-from coursekit.errors import CourseError, listed
+from coursekit.errors import CourseError, listed, printable
 from coursekit.exports.outputs import Publisher
 from coursekit.files import write_atomically
 from coursekit.lms.points import read_points
@@ -18,7 +18,7 @@ from coursekit.records.admission.tried import remembered_rule
 from coursekit.records.decisions import Admit, Excuse, last_words, of_kind
 from coursekit.records.folder import Results
 from coursekit.records.opening import open_all
-from coursekit.records.people.cohorts import cohort_of_folder
+from coursekit.records.people.cohorts import telling_days
 from coursekit.records.people.mentions import row_key
 from coursekit.records.people.one_semester import FEWEST_PEOPLE, OVERRULE, Cohort, require_one_semester
 from coursekit.records.people.semester import Participant, counted
@@ -61,7 +61,7 @@ def total(course: Course, order: Order) -> None:
         Publisher(folder).catch_up()
     write_atomically(order.out, FORMATS[order.out.suffix.lower()](admission))
     for line in _summary(course, folders, admission, order.out):
-        print("".join(c if c.isprintable() else "?" for c in line))  # a name may hold control codes
+        print(printable(line))
 
 
 def _default_rule(folders: Sequence[Results]) -> Rule:
@@ -74,10 +74,9 @@ def _default_rule(folders: Sequence[Results]) -> Rule:
 
 
 def _require_this_semesters_tables(admission: AdmissionList, folders: Sequence[Results]) -> None:
+    """Refuse a table of points whose dates or people suggest another semester than the sheets'."""
+    sheets = Cohort("the sheets", (), days=[day for one in counted(folders) for day in telling_days(one)])
     for column in admission.tables:
-        sheets = Cohort(
-            "the sheets", (), days=[day for f in counted(folders) for day in cohort_of_folder(f).days]
-        )
         table = Cohort(str(column.table.path), (), days=column.table.days)
         require_one_semester([sheets, table], "give this semester's table")
         with_points = len({row.person for row in column.table.rows if row.entry != "absent"})

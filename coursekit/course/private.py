@@ -48,7 +48,7 @@ def _copied(course: Course) -> list[str]:
 
 
 def _lies_in(path: Path, folder: Path) -> bool:
-    """Letter case is ignored, as on macOS and Windows."""
+    """Return whether the path is in the folder, ignoring letter case as macOS and Windows do."""
     return Path(str(path).casefold()).is_relative_to(str(folder.resolve()).casefold())
 
 

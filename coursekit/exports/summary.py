@@ -4,7 +4,7 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from coursekit.errors import listed
+from coursekit.errors import listed, printable
 from coursekit.exports.outputs import Publication
 from coursekit.exports.report import summarise_tasks
 from coursekit.exports.uploads import kept_worksheet
@@ -36,8 +36,7 @@ def summary(results: Results, published: Publication, graded_now: int) -> list[s
     lines = [f"{sheet.name}: {total}{unchanged}: {statuses}. Credit: {results.index.credit}."]
     for title, entries in sections.items():
         lines += ["", f"{title}:", *(f"  {entry}" for entry in entries)] if entries else []
-    # A name must not be able to send control codes to the terminal.
-    return ["".join(c if c.isprintable() else "?" for c in line) for line in lines]
+    return [printable(line) for line in lines]
 
 
 def _flagged(grades: Sequence[Standing]) -> Iterator[str]:

@@ -20,7 +20,7 @@ from coursekit.files import write_atomically
 from coursekit.records.decisions import TAKEN_OVER, Action, Clock, Step
 from coursekit.records.lines import Lines, Stamp, stamp
 from coursekit.records.locks import locked
-from coursekit.records.people.one_semester import SEMESTER
+from coursekit.records.people.one_semester import is_another_semester
 from coursekit.records.store import STATE_FOLDER
 
 DECISIONS_FOLDER = "decisions"
@@ -38,7 +38,7 @@ class Journal:
         self.folder, self.state, self.sheet = out / DECISIONS_FOLDER, out / STATE_FOLDER, sheet
         self.steps: dict[str, Step] = {}
         self.warnings: list[str] = []
-        self.incomplete: list[str] = []  # a sentence on each file that lacks steps
+        self.incomplete: list[str] = []  # a sentence on each file with steps that cannot be taken in
         self._backup = Lines[Step](self.state / "journal.jsonl", Step)
         self._start_file = self.state / "since"
         self._files: dict[Path, Lines[Step]] = {}
@@ -94,7 +94,8 @@ class Journal:
         gaps = {key: gap for key, step in found.items() if (gap := _gap(step, unbroken, key in backed_up))}
         start = self._start()
         for key in found.keys() - backed_up.keys():
-            if start and (day := found[key].at.date()) + SEMESTER < start:
+            day = found[key].at.date()
+            if start and is_another_semester(day, start):
                 gaps[key] = f"dates from {day}: another semester (if not, grade with --same-semester)"
         # A step behind a gap is not taken in, so that deleting its file is a way out.
         self.steps = {key: step for key, step in found.items() if key not in gaps}

@@ -70,9 +70,9 @@ def versions_of(
         in_lms = any(mention.kind not in ("folder", "list") for mention in person.mentions)
         own = [accounts[mention.key] for mention in person.mentions if mention.is_account]
         for account in own:
-            is_found_again = account.current != LOST_DIGEST or any(other.rank > account.rank for other in own)
+            has_later_file = account.current != LOST_DIGEST or any(other.rank > account.rank for other in own)
             for digest, arrival in account.versions.items():
-                if digest == LOST_DIGEST and is_found_again:
+                if digest == LOST_DIGEST and has_later_file:  # which replaces the lost one
                     continue
                 found = version(arrival, by_hand=in_lms and arrival.system == "folder")
                 rank = account.rank if digest == account.current else None

@@ -26,12 +26,15 @@ class PointsColumn:
         without_row = {participant.person.key for participant in participants} - {*owners.values()}
         for mention, rows in rows_of.items():
             self._own[owners.get(mention, mention.key)] += rows
-            if mention not in owners and all(row.entry == "absent" for row in rows):
+            if mention in owners:
+                continue
+            if all(row.entry == "absent" for row in rows):
                 self.left_out.append(mention.label)
-            elif mention not in owners:
-                self.strangers.append(Participant(Person((mention,))))
-                for key in candidates[mention] or (() if mention.names else without_row):
-                    self._maybe[key] += rows
+                continue
+            self.strangers.append(Participant(Person((mention,))))
+            may_be_anybody = not (candidates[mention] or mention.names)
+            for key in without_row if may_be_anybody else candidates[mention]:
+                self._maybe[key] += rows
 
     def require_other_test(self, earlier: "PointsColumn") -> None:
         """Refuse a table that would add the same test's maximum a second time."""
@@ -56,7 +59,9 @@ class PointsColumn:
         if entries == {"excused"}:
             return Cell(None, "excused")
         points = max((entry for entry in entries if isinstance(entry, Fraction)), default=None)
-        return Cell(points, "review" if len(self._of(own)) > 1 else "ok" if entries else "absent")
+        if len(self._outcomes_of(own)) > 1:
+            return Cell(points, "review")
+        return Cell(points, "ok" if entries else "absent")
 
     def notes(self, participant: Participant) -> Iterator[str]:
         key, status = participant.person.key, self.cell(participant).status
@@ -71,10 +76,11 @@ class PointsColumn:
 
     def outcomes(self, participant: Participant) -> set[Outcome]:
         key = participant.person.key
-        own = self._of(self._own.get(key, []))
-        return own | self._of(self._maybe[key]) if key in self._maybe else own
+        own = self._outcomes_of(self._own.get(key, []))
+        return own | self._outcomes_of(self._maybe[key]) if key in self._maybe else own
 
-    def _of(self, rows: Sequence[PointsRow]) -> set[Outcome]:
+    def _outcomes_of(self, rows: Sequence[PointsRow]) -> set[Outcome]:
+        """Return what these rows may come to. Without any points in them, that is 0."""
         nothing = Fraction(0)
         found: set[tuple[Fraction, Fraction]] = set()
         for entry in (row.entry for row in rows):

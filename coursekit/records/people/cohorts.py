@@ -18,8 +18,12 @@ def cohort_of_folder(results: Results) -> Cohort:
     listed = [_traits(s.person.mentions, on_list=True) for s in standings]
     if not standings:  # the hidden folder is lost, and only grades.csv tells who was here
         handed_in = [traits_of([Participant(name_in(label))]) for label in results.index.points]
-    days = [day for day in days_in_folder(results) if day.isoformat() not in results.index.far_days]
-    return Cohort(str(results.out), handed_in, listed, days)
+    return Cohort(str(results.out), handed_in, listed, telling_days(results))
+
+
+def telling_days(results: Results) -> list[date]:
+    """Return the days that tell the folder's semester, without far ones that the lecturer has accepted."""
+    return [day for day in days_in_folder(results) if day.isoformat() not in results.index.far_days]
 
 
 def days_in_folder(results: Results) -> list[date]:

@@ -53,11 +53,15 @@ def require_one_semester(cohorts: Sequence[Cohort], advice: str) -> None:
         raise CourseError(f"{difference}, so that seems to be another semester; {advice}; {OVERRULE}")
 
 
+def is_another_semester(earlier: date, later: date) -> bool:
+    return later > earlier + SEMESTER
+
+
 def far_days(days: Sequence[date]) -> set[date]:
     """Return the days that a gap of over six months parts from most of the others."""
     stretches: list[list[date]] = []
     for day in sorted(days):
-        if not stretches or day > stretches[-1][-1] + SEMESTER:
+        if not stretches or is_another_semester(stretches[-1][-1], day):
             stretches.append([])
         stretches[-1].append(day)
     return set(days) - set(max(stretches, key=len, default=()))
@@ -66,7 +70,7 @@ def far_days(days: Sequence[date]) -> set[date]:
 def _by_dates(cohorts: Sequence[Cohort]) -> str:
     dated = sorted({(day, cohort.name) for cohort in cohorts for day in cohort.days})
     for (before, earlier), (after, later) in pairwise(dated):
-        if after > before + SEMESTER:
+        if is_another_semester(before, after):
             return f"work in {earlier} dates from {before}, and the next, in {later}, from {after}"
     return ""
 
@@ -80,7 +84,10 @@ def _by_people(cohorts: Sequence[Cohort]) -> str:
 
 
 def _are_close_in_time(one: Cohort, other: Cohort) -> bool:
-    """Tutorials hand in within days, but July's sheet and October's are less than six months apart too."""
+    """Return whether the dates alone show one semester, as for two tutorials that hand in within days.
+
+    Six months would be too wide: July's sheet and October's are nearer than that.
+    """
     return any(abs(first - second) <= CLOSE for first in set(one.days) for second in set(other.days))
 
 
