@@ -8,6 +8,7 @@ import sys
 import sysconfig
 import venv
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 import pytest
@@ -15,6 +16,7 @@ from packaging.requirements import Requirement
 
 import evalkit
 from coursekit.book.plain import headings
+from coursekit.book.provisioner import SOCKETS
 from coursekit.course.folder import load_course
 from tests.book.links import dead_links_of_zip
 from tests.book.support import PAGES, ROOT, code, read_html, write_notebook
@@ -52,15 +54,18 @@ def run_as_student(unpacked, tmp_path_factory):
 
     def run(path):
         script = (
-            "import sys, nbclient, nbformat\n"
-            "notebook = nbclient.execute(nbformat.read(sys.argv[1], 4), allow_errors=True)\n"
+            "import sys, nbclient, nbformat, traitlets.config\n"
+            "config = traitlets.config.Config(KernelManager={'transport': 'ipc', 'ip': sys.argv[2]})\n"
+            "notebook = nbclient.execute(nbformat.read(sys.argv[1], 4), allow_errors=True, config=config)\n"
             "print(nbformat.writes(notebook))"
         )
-        command = [home / "venv/bin/python", "-X", "utf8", "-c", script, path.name]
         environment = {"HOME": str(home), "PATH": os.defpath}
-        result = subprocess.run(
-            command, cwd=path.parent, env=environment, capture_output=True, encoding="utf-8"
-        )
+        # Unix sockets, since a test that runs beside this one could take the kernel's TCP port.
+        with TemporaryDirectory(dir=SOCKETS) as sockets:
+            command = [home / "venv/bin/python", "-X", "utf8", "-c", script, path.name, f"{sockets}/socket"]
+            result = subprocess.run(
+                command, cwd=path.parent, env=environment, capture_output=True, encoding="utf-8"
+            )
         assert result.returncode == 0, result.stderr
         return nbformat.reads(result.stdout, 4)
 
