@@ -8,6 +8,7 @@ import pytest
 
 from coursekit.course.folder import load_course
 from coursekit.exports.outputs import Publisher
+from coursekit.lms.comments import framed
 from coursekit.records.admission import Rule, admission_list
 from coursekit.records.decisions import Comment, Deadline
 from coursekit.records.folder import open_results
@@ -96,7 +97,7 @@ def test_a_comment_for_an_absent_student_comes_without_a_grade(course):
     results.decide([Comment(otto, "", "", "Bitte melden")])
     Publisher(results).refresh()
     _, *absent = ((r["Bewertung"], r["Feedback als Kommentar"]) for r in read_csv(out / "worksheet.csv"))
-    said = "Auswertung: Keine Abgabe. Kommentar: Bitte melden (automatisch erstellt)"
+    said = framed("Keine Abgabe. Kommentar: Bitte melden")
     assert absent == [("3,00", said), ("", "")]
 
 

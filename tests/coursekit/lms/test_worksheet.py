@@ -9,6 +9,7 @@ import pytest
 
 from coursekit.errors import CourseError
 from coursekit.lms import read_worksheet
+from coursekit.lms.comments import framed, is_lecturers
 from coursekit.lms.filling import COMMENTS_FILE, GRADES_FILE, Filling, Mark
 from coursekit.lms.submissions import Participant
 from tests.coursekit.lms.downloads.made_up import listed
@@ -28,7 +29,8 @@ GERMAN = {
     "comment": "Feedback als Kommentar",
 }
 STUDENTS = ["Erika Mustermann_11", "Jörg Müller_12"]
-OURS = "Auswertung: Gut. (automatisch erstellt)"
+OURS = framed("Gut.")
+OF_EARLIER_RELEASE = "Auswertung: Gut. (automatisch erstellt)"
 
 
 def row(number, name, **cells):
@@ -142,11 +144,11 @@ def test_unsettled_points_give_no_grade_and_keep_the_earlier_comment(grade):
     assert change.endswith("Moodle keeps what it has: Erika Mustermann (3,00)")
 
 
-@pytest.mark.parametrize("in_moodle", [OURS, f"<p>{OURS}</p>"])
+@pytest.mark.parametrize("in_moodle", [OURS, f"<p>{OURS}</p>", OF_EARLIER_RELEASE])
 def test_regrading_replaces_our_comment_and_reports_the_change(grade, in_moodle):
     text = as_csv(ROWS[0] | {"grade": "18,00", "comment": exported(in_moodle)}, *ROWS[1:])
     graded = grade(text, points=20, comment="Neu.")
-    assert column(graded, GERMAN["comment"])[0] == "Auswertung: Neu. (automatisch erstellt)"
+    assert column(graded, GERMAN["comment"])[0] == framed("Neu.")
     (change,) = graded[1].changes()
     assert change.endswith(": Erika Mustermann (18,00 -> 24,00)")
 
@@ -161,6 +163,9 @@ def test_regrading_replaces_our_comment_and_reports_the_change(grade, in_moodle)
         f"<p>{OURS} Schön!</p>",
         f'<p>{OURS}</p><p><img src="skizze.png"></p>',
         "<p>Auswertung: fehlt</p>",
+        OURS.replace("Gut.", "Gut. Bitte in die Sprechstunde kommen."),
+        framed("17 von 20").replace("17", "19"),
+        f"{OURS} Dazu: {OURS}",
     ],
 )
 def test_no_upload_touches_a_comment_that_was_written_in_moodle(grade, in_moodle, whose):
@@ -187,7 +192,10 @@ def test_an_outdated_automatic_comment_within_the_lecturers_is_named(grade, comm
 @pytest.mark.parametrize("said", ["<b>a</b> & b", "x <= -1; =SUMME(A1);-@", 'print("a\\") &amp; \\'])
 def test_a_markers_comment_reaches_the_student_as_typed(grade, said):
     cell = column(grade(CLEAN, comment=said), GERMAN["comment"])[0]
-    assert exported(cell) == f"Auswertung: {said} (automatisch erstellt)"
+    assert re.fullmatch(
+        rf"Auswertung: {re.escape(said)} \[\w{{4}}\] \(automatisch erstellt\)", exported(cell)
+    )
+    assert not is_lecturers(exported(cell))
     assert not re.search(r';[ "]*[-+=@]|\\', cell)
 
 
