@@ -49,7 +49,7 @@ def cases_of(
 ) -> Iterator[Case]:
     """Yield each team with its files and decisions. `history` holds the undone decisions too."""
     teams, disputed = teams_of(people, decisions)
-    partnerships = Partnerships(people, decisions, history)
+    partnerships = Partnerships(people, versions, decisions, history)
     team_of = {key: number for number, team in enumerate(teams) for person in team for key in person.keys}
     on_team = defaultdict(list)
     for decision in decisions:

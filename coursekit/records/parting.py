@@ -1,11 +1,11 @@
 """The marks that stay with a student after a group has parted.
 
 A mark names the member for whom it was entered. The others get it through the group, and must not lose it
-on leaving if they have handed in that same file.
+on leaving if they have handed in that same file. If theirs may be a changed copy, the lecturer is asked.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from coursekit.records.decisions import Accept, Action, Comment, Decision, Group, Points, Undo, of_kind
@@ -29,9 +29,11 @@ class Partnerships:
     def __init__(
         self,
         people: Sequence[Person],
+        versions: Mapping[str, Sequence[Version]],
         decisions: Sequence[Decision[Action]],
         history: Collection[Decision[Action]],
     ) -> None:
+        self._versions = versions
         self._keys_of = {key: person.keys for person in people for key in person.keys}
         self._groupings: dict[str, list[Decision[Group]]] = defaultdict(list)
         self._marks: dict[str, list[Decision[Mark]]] = defaultdict(list)
@@ -56,18 +58,28 @@ class Partnerships:
             self._marks[mark.action.person].append(mark)
 
     def marks_taken_along(self, team: Sequence[Person], versions: Sequence[Version]) -> list[Decision[Mark]]:
-        """Return former partners' marks on this team's files, wherever the team has no mark of its own."""
+        """Return former partners' marks that bear on this team's files, unless the team has its own."""
         if not self._marks:
             return []
         keys = {key for person in team for key in person.keys}
-        settled = {_matter(mark.action) for key in keys for mark in self._marks.get(key, ())}
+        own = [mark.action for key in keys for mark in self._marks.get(key, ())]
         found = []
         for person in team:
             for mark in self._shared_with(person.key, keys):
-                is_own_file = any(version.is_named(mark.action.file) for version in versions)
-                if is_own_file and _matter(mark.action) not in settled and mark not in found:
+                if self._bears_on(mark.action, versions, own) and mark not in found:
                     found.append(mark)
         return found
+
+    def _bears_on(self, mark: Mark, versions: Sequence[Version], own: Sequence[Mark]) -> bool:
+        """Return whether a mark is for one of these files, or gives points on what may be the same answer."""
+        if any(version.is_named(mark.file) for version in versions):
+            return _matter(mark) not in map(_matter, own)
+        if not isinstance(mark, Points) or any(isinstance(m, Points) and m.task == mark.task for m in own):
+            return False
+        marked = (
+            one for of_person in self._versions.values() for one in of_person if one.is_named(mark.file)
+        )
+        return bool(_outcomes(mark.task, marked) & _outcomes(mark.task, versions))
 
     def _shared_with(self, key: str, present_team: set[str]) -> Iterator[Decision[Mark]]:
         for partnership in self._of_person.get(key, ()):
@@ -96,6 +108,12 @@ class Partnerships:
 
     def _members(self, grouping: Decision[Group]) -> frozenset[str]:
         return frozenset(key for member in grouping.action.members for key in self._keys_of.get(member, ()))
+
+
+def _outcomes(task: str, versions: Iterable[Version]) -> set[tuple[str, float]]:
+    """Return what the task's test has found in these files."""
+    results = (result for version in versions for result in version.result.tasks if result.name == task)
+    return {(result.state, result.points) for result in results if result.state != "manual"}
 
 
 def _matter(mark: Mark) -> tuple[type, str, object]:

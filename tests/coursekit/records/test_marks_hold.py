@@ -37,6 +37,23 @@ def test_a_former_partner_with_the_same_file_keeps_the_mark(office, order, leave
     assert office.mark(MAX, None).of(MAX)[1] == "4"
 
 
+@pytest.mark.parametrize("order", ["upload leave", "leave upload"])
+def test_a_former_partner_with_a_changed_copy_of_the_marked_file_is_a_question(office, order):
+    office.grade({ERIKA: RIGHT, MAX: None, CEM: RIGHT})
+    pair_up(office)
+    office.mark(ERIKA, 1, "Abgeschrieben.")
+    steps = {
+        "upload": lambda: office.grade({ERIKA: RIGHT, MAX: f"{RIGHT}\n# von mir", CEM: RIGHT}),
+        "leave": lambda: office.decide(Group((office.key(MAX),))),
+    }
+    for step in order.split():
+        graded = steps[step]()
+    assert graded.of(MAX) == ("review", "4", "")
+    assert "your mark of 1 was for an earlier submission" in office.standing(MAX).note
+    assert graded.of(ERIKA)[:2] == ("ok", "1")
+    assert office.mark(MAX, 2).of(MAX)[:2] == ("ok", "2")
+
+
 def test_a_team_from_the_roster_parts_in_the_same_way(office):
     (roster := office.root / "liste.csv").write_text("Name,Team\nErika Muster,1\nMax Beispiel,1\n")
     office.grade({ERIKA: RIGHT, MAX: None}, roster=roster)
@@ -45,7 +62,7 @@ def test_a_team_from_the_roster_parts_in_the_same_way(office):
     assert office.decide(Group((office.key(MAX),))).of(MAX) == ("ok", "1", "1,00")
 
 
-def test_a_former_partner_with_another_file_or_an_own_mark_gets_nothing_of_the_others(office):
+def test_a_former_partner_with_another_answer_or_an_own_mark_gets_nothing_of_the_others(office):
     office.grade({ERIKA: WRONG, MAX: WRONG, CEM: RIGHT})
     office.mark(MAX, 3)
     office.mark(ERIKA, 1)
