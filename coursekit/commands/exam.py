@@ -8,7 +8,7 @@ from coursekit.course.folder import Course
 from coursekit.errors import CourseError
 from coursekit.exams.chapters import as_spans, book_pages, chosen_chapters, kinds_of
 from coursekit.exams.exam import written_kinds
-from coursekit.exams.keeping import digest_of, open_keeper
+from coursekit.exams.keeping import open_keeper, tag_of
 from coursekit.exams.kinds import KINDS
 from coursekit.exams.notation import one_line
 from coursekit.exams.paper.pages import Paper, markers_copy, students_copy
@@ -38,7 +38,7 @@ def exam(
     variants = [private_variants(kind, groups, f"exam/{keeper.seed}") for kind in kinds]
     files = {}
     for group, tasks in zip(ascii_uppercase, zip(*variants, strict=True), strict=False):
-        mark = digest_of(tasks)[:4].upper()
+        mark = tag_of(tasks)
         paper = Paper(one_line(course.title), group, length, list(zip(kinds, tasks, strict=True)), mark)
         questions = students_copy(paper)
         files[f"klausur-{group}.pdf"] = as_pdf(questions)

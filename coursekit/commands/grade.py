@@ -39,7 +39,7 @@ from coursekit.records.people.one_semester import Cohort
 from coursekit.records.readiness import require_all_decisions, require_ready
 from coursekit.records.recovery import lost_arrivals, points_in_grades, require_own_folder
 from coursekit.records.standing import Standing
-from coursekit.records.store import FORMAT, OLDEST_FORMAT, OUTPUTS, STATE_FOLDER, Index, Store
+from coursekit.records.store import FORMAT, OLDEST_FORMAT, OUTPUT_FOLDERS, OUTPUTS, STATE_FOLDER, Index, Store
 from coursekit.records.upgrade.results import stored_results
 from coursekit.sheets.required import first_credit, require_answers
 from coursekit.sheets.sheet import Sheet, load_sheet
@@ -244,7 +244,7 @@ def _keep_apart(order: Order) -> None:
     out = order.out.resolve()
     if order.source and out.is_relative_to(order.source.resolve()):
         raise CourseError(f"--out must not lie in {order.source}, which is never changed")
-    written = [out / name for name in ("autograded", "feedback", *OUTPUTS)]
+    written = [out / name for name in (*OUTPUTS, *OUTPUT_FOLDERS)]
     for given in filter(None, (order.source, order.worksheet, order.roster)):
         if any(given.resolve().is_relative_to(path) for path in written):
             raise CourseError(

@@ -20,10 +20,7 @@ from coursekit.interview.page import Talk, page
 from coursekit.interview.students import Student, everyone_in, named, work_of
 from coursekit.interview.talk import Section, talk_about
 from coursekit.records.folder import Results, open_results
-from coursekit.records.journal import DECISIONS_FOLDER
-from coursekit.records.store import STATE_FOLDER
-
-WRITTEN_BY_GRADE = ("report.html", "feedback", "autograded", "source", DECISIONS_FOLDER, STATE_FOLDER)
+from coursekit.records.recovery import require_outside_results
 
 
 @dataclass(frozen=True)
@@ -105,11 +102,7 @@ def _check_out(course: Course, out: Path) -> None:
     if out.suffix.lower() not in (".html", ".htm") or out.is_dir():
         raise CourseError(f"--out {out}: give a file that ends in .html")
     require_private(course, out)
-    path = out.resolve()
-    for part in (path, *path.parents):
-        # A page in feedback/ would go to a student with the next upload.
-        if part.name in WRITTEN_BY_GRADE and (part.parent / STATE_FOLDER).is_dir():
-            raise CourseError(f"--out {out} belongs to a sheet's results; choose another name")
+    require_outside_results(out)
 
 
 def _summary(order: Order, ready: Sequence[Talk], size: int, talks: Talks) -> Iterator[str]:

@@ -17,10 +17,10 @@ from coursekit.records.lines import Lines
 from coursekit.records.locks import locked, only_grader
 from coursekit.records.opening import folders_in
 from coursekit.records.recovery import is_purged, is_results_folder
-from coursekit.records.store import FIGURES, OUTPUTS, Store
+from coursekit.records.store import FIGURES, OUTPUT_FOLDERS, OUTPUTS, Store
 from coursekit.records.upgrade.results import stored_results
 
-WRITTEN = (*OUTPUTS, DECISIONS_FOLDER, "autograded", "feedback")
+WRITTEN = (*OUTPUTS, *OUTPUT_FOLDERS, DECISIONS_FOLDER)
 LEFT_BY_A_KILL = (".*.partial", "gradebook.db-journal")
 
 

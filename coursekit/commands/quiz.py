@@ -9,7 +9,7 @@ from coursekit.course.contents import chapter_number
 from coursekit.course.folder import Course
 from coursekit.errors import CourseError
 from coursekit.exams.chapters import as_spans, book_pages, chosen_chapters, kinds_of
-from coursekit.exams.keeping import digest_of, open_keeper
+from coursekit.exams.keeping import open_keeper, tag_of
 from coursekit.exams.moodle.bank import Bank, Choice
 from coursekit.exams.notation import points
 from coursekit.exams.private import private_variants
@@ -33,7 +33,7 @@ def quiz(course: Course, out: Path, chapters: str | None, variants: int, seed: s
     tasks = [task for of_kind in drawn.values() for task in of_kind]
 
     # Moodle adds on import and never replaces, so each bank has a category of its own.
-    top = f"{course.title} – {out.stem} ({digest_of(tasks)[:4].upper()})".lstrip(" –")
+    top = f"{course.title} – {out.stem} ({tag_of(tasks)})".lstrip(" –")
     bank = Bank()
     _add_tasks(bank, top, drawn)
     wanted = [page for page in pages if chapters is None or chapter_number(page) in asked]

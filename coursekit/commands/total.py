@@ -22,7 +22,7 @@ from coursekit.records.people.cohorts import telling_days
 from coursekit.records.people.mentions import row_key
 from coursekit.records.people.one_semester import FEWEST_PEOPLE, OVERRULE, Cohort, require_one_semester
 from coursekit.records.people.semester import Participant, counted
-from coursekit.records.store import OUTPUTS, STATE_FOLDER
+from coursekit.records.recovery import require_outside_results
 
 MAX_SHOWN = 15
 FORMATS = {".xlsx": workbook_file, ".csv": csv_file}
@@ -93,9 +93,7 @@ def _check_out(order: Order) -> None:
         raise CourseError(f"--out {out} would overwrite the table of points; choose another name")
     if out.suffix.lower() not in FORMATS or out.is_dir():
         raise CourseError(f"--out {out}: give a file that ends in .xlsx or .csv")
-    path = out.resolve()
-    if STATE_FOLDER in path.parts or (path.name in OUTPUTS and (path.parent / STATE_FOLDER).is_dir()):
-        raise CourseError(f"--out {out} belongs to a sheet's results; choose another name")
+    require_outside_results(out)
 
 
 def _record(order: Order, folders: dict[str, Results], admission: AdmissionList) -> None:

@@ -96,6 +96,11 @@ def open_keeper(course: Course, path: Path, seed: str | None) -> Keeper:
     return Keeper(course, path, earlier)
 
 
+def tag_of(tasks: Iterable[Task]) -> str:
+    """Return four characters by which the lecturer can tell one draw of tasks from another."""
+    return digest_of(tasks)[:4].upper()
+
+
 def digest_of(tasks: Iterable[Task]) -> str:
     return digest("".join(task.text for task in tasks).encode())
 

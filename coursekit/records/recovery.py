@@ -7,7 +7,8 @@ from pathlib import Path
 
 from coursekit.errors import CourseError
 from coursekit.records.arrivals import Arrival, account_key
-from coursekit.records.store import FIGURES, OUTPUTS, STATE_FOLDER, Store
+from coursekit.records.journal import DECISIONS_FOLDER
+from coursekit.records.store import FIGURES, OUTPUT_FOLDERS, OUTPUTS, STATE_FOLDER, Store
 from coursekit.sheets.notebooks import TABLE_COLUMNS
 from coursekit.sheets.sheet import Sheet
 
@@ -44,6 +45,14 @@ def require_own_folder(out: Path, sheet: Sheet) -> None:
         raise CourseError(
             f"{out} already holds a {taken[0]} that is not from `course grade`; choose another --out"
         )
+
+
+def require_outside_results(out: Path) -> None:
+    """Refuse another command's `--out` among the files of `course grade`, some of which go to students."""
+    path, taken = out.resolve(), (*OUTPUTS, *OUTPUT_FOLDERS, "source", DECISIONS_FOLDER, STATE_FOLDER)
+    for part in (path, *path.parents):
+        if part.name.lower() in taken and (part.parent / STATE_FOLDER).is_dir():
+            raise CourseError(f"--out {out} belongs to a sheet's results; choose another name")
 
 
 def points_in_grades(out: Path) -> dict[str, float | None]:

@@ -30,6 +30,7 @@ OUTPUTS = (
     GRADES_FILE,
     COMMENTS_FILE,
 )
+OUTPUT_FOLDERS = ("autograded", "feedback")
 
 Shown = dict[str, tuple[str, tuple[str, ...]]]
 

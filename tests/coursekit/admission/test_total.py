@@ -147,6 +147,7 @@ def test_decisions_from_the_marking_page(total, course):
         (["solutions"], "has no results"),
         (["results", "--out", "list.pdf"], ".xlsx or .csv"),
         (["results", "--out", "results/blatt1/grades.csv"], "belongs to a sheet's results"),
+        (["results", "--out", "results/blatt1/feedback/alle.csv"], "belongs to a sheet's results"),
     ],
 )
 def test_a_refusal_names_the_cause_and_saves_nothing(course, capsys, arguments, cause):
