@@ -16,6 +16,7 @@ from coursekit.records.people.person import Person
 from coursekit.records.recovery import LOST_DIGEST
 from coursekit.records.standing import Version
 from coursekit.records.store import Index, Store
+from coursekit.records.which_file import may_replace
 
 OUR_FAULT = "Bei der automatischen Bewertung ist auf unserer Seite ein Fehler aufgetreten."
 NOT_GRADED = Result(unreadable="not graded yet; run `course grade` again", unreadable_german=OUR_FAULT)
@@ -66,6 +67,13 @@ def versions_of(
             is_outdated=bool(record and index.sheet_hash and record.sheet_hash != index.sheet_hash),
         )
 
+    def is_displaced(found: Version, account: Account) -> bool:
+        """Return whether a file from another folder has taken this one's place, perhaps wrongly."""
+        in_folders = {a.digest for a in account.by_source.values() if a.source and a.system == "folder"}
+        if found.digest not in in_folders - {account.current}:
+            return False
+        return not may_replace(version(account.versions[account.current], found.by_hand), found)
+
     def of_person(person: Person) -> Iterator[Version]:
         in_lms = any(mention.kind not in ("folder", "list") for mention in person.mentions)
         own = [accounts[mention.key] for mention in person.mentions if mention.is_account]
@@ -77,7 +85,8 @@ def versions_of(
                 found = version(arrival, by_hand=in_lms and arrival.system == "folder")
                 rank = account.rank if digest == account.current else None
                 found = _dated(found, account)
-                yield replace(found, rank=rank, has_returned=digest == account.returned)
+                is_rival = digest == account.returned or is_displaced(found, account)
+                yield replace(found, rank=rank, has_returned=is_rival)
         for key in sorted(person.keys):
             yield from (version(arrival, by_hand=True) for arrival in mailed.get(key, ()))
 

@@ -67,6 +67,18 @@ def listed_files(case: Case, versions: Sequence[Version]) -> str:
     return ", ".join(dict.fromkeys(labels))
 
 
+def may_replace(new: Version, old: Version) -> bool:
+    """Return whether a student's file is known to be later than another of theirs, or else costs no points.
+
+    The order of grading does not tell which is later, nor does the time at which a mail was saved.
+    """
+    if new.handed_in and old.handed_in and new.handed_in > old.handed_in:
+        return True
+    unsolved = {task.name for task in new.result.tasks if task.state not in ("right", "manual")}
+    undecided = {task.name for task in old.result.tasks if task.doubts or task.state == "manual"}
+    return new.tested_points >= old.tested_points and unsolved.isdisjoint(undecided)
+
+
 def _current_files(case: Case) -> list[Version]:
     """Return each account's latest file, the oldest first, without uploads that a mailed file replaces."""
     current = [version for version in case.versions if version.rank is not None]
@@ -79,12 +91,13 @@ def _current_files(case: Case) -> list[Version]:
 def _is_replaced(upload: Version, mailed: Version, case: Case) -> bool:
     """Return whether a mailed file replaces the upload.
 
-    It replaces the sender's, a Moodle group's if that costs no points, and never a partner's.
+    It replaces the sender's or a Moodle group's if that costs no points, and never a partner's.
     """
     owner = next(member for member in case.members if upload.owner in member.keys)
     is_open = upload.result.doubts or any(t.doubts or t.state == "manual" for t in upload.result.tasks)
     is_no_loss = owner.is_group and not is_open and upload.tested_points <= mailed.tested_points
-    return not upload.by_hand and bool(upload.result.unreadable or mailed.owner in owner.keys or is_no_loss)
+    is_own_update = mailed.owner in owner.keys and may_replace(mailed, upload)
+    return not upload.by_hand and bool(upload.result.unreadable or is_own_update or is_no_loss)
 
 
 def _choices(case: Case) -> list[Decision[Choose]]:

@@ -184,10 +184,18 @@ def test_an_uploaded_grade_that_no_longer_stands_is_named(office):
     assert "delete it there: Ben Alt (5,71)\n" in office.grade_moodle({ERIKA: RIGHT}, rows).printed
 
 
-@pytest.mark.parametrize(("other", "status"), [(ERIKA, "ok"), (MAX, "review")])
-def test_a_mailed_file_replaces_the_students_upload_but_not_a_partners(office, other, status):
+@pytest.mark.parametrize(
+    ("other", "mailed", "status"),
+    [
+        (ERIKA, f"{RIGHT} # v2", "ok"),
+        (ERIKA, WRONG, "review"),
+        (MAX, f"{RIGHT} # v2", "review"),
+        (MAX, WRONG, "review"),
+    ],
+)
+def test_a_mailed_file_replaces_the_students_upload_but_not_a_partners(office, other, mailed, status):
     office.grade({ERIKA: None, MAX: None} | {other: RIGHT})
-    grade_folder(office, "mail", WRONG, name="Erika Muster")
+    grade_folder(office, "mail", mailed, name="Erika Muster")
     assert office.decide(Group(tuple(office.open().standings()))).of(MAX)[0] == status
 
 
