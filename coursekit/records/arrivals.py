@@ -11,6 +11,7 @@ from msgspec import Struct, structs
 
 from coursekit.files import safe_name
 from coursekit.lms import Worksheet, is_anonymous
+from coursekit.lms.layouts.moodle import name_other_groups
 from coursekit.lms.names import name_keys
 from coursekit.lms.submissions import Participant, Submission
 from coursekit.records.store import Record, StoredFile, sha256
@@ -130,6 +131,8 @@ class Account:
         self.labels[arrival.student] = None
         if not (arrival.system == "moodle" and is_anonymous(arrival.name)):
             self.names[arrival.name] = None
+        if self.has_moved:  # the first group's work stays
+            return
         # Repeating the usual command must not push aside a file that has come since, by another way.
         is_new = not known or known.part_of or (before and arrival.digest != before.digest)
         current = self.versions.get(self.current, arrival)
@@ -148,6 +151,13 @@ class Account:
         if known.handed_in and arrival.handed_in and known.handed_in < arrival.handed_in and not was_stale:
             return structs.replace(arrival, handed_in=known.handed_in, late=known.late and arrival.late)
         return arrival
+
+    @property
+    def has_moved(self) -> bool:
+        """Whether the last file is another group's. Moodle fills a member's folder from today's group."""
+        last, current = self.last, self.versions.get(self.current, self.last)
+        is_members_folder = last.system == "moodle" and last.name != last.group
+        return is_members_folder and name_other_groups(current.name, last.name)
 
     @property
     def is_behind(self) -> bool:

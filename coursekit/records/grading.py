@@ -128,7 +128,7 @@ def _standing(case: Case, person: Person, sheet: Sheet) -> tuple[Standing, objec
     came_since = _files_since(participation.removal, case)
     returns = marking.still_open(came_since)
     on_team = [*_disputed_groups(case), *(case.rules.conflicts if version else ())]
-    moves = {key: question for key, question in _moves(case).items() if marking.still_open([question])}
+    moves = {key: asked for key, asked in _moves(case, version).items() if marking.still_open([asked])}
     if on_team or returns or person.key in moves:
         low, high = 0.0, max(marked.high, sheet.max_points)
     else:
@@ -220,16 +220,20 @@ def _span(
     return round(low - round(max(low, 0) * lost_share, 2), 6), round(high, 6)
 
 
-def _moves(case: Case) -> dict[str, Question]:
+def _moves(case: Case, version: Version | None) -> dict[str, Question]:
     """Ask, by member, about those who share a Moodle group's work but have joined or left it since."""
     text = "{} has changed Moodle groups; this work counts unless you give that student another group"
-    group_keys, questions = case.group_keys, {}
+    in_folders = {m.team for member in case.members for m in member.mentions if m.kind == "moodle" and m.team}
+    # With a folder for each member, a second group in the team shows that a marker has regrouped it.
+    groups = case.group_keys | (in_folders if version and len(in_folders) == 1 else set())
+    questions = {}
     for member in case.members:
         for mention in member.mentions:
-            if mention.has_moved and mention.team in group_keys:
-                questions[member.key] = Question(
-                    "doubt", text.format(member.name), code=f"moved {mention.key}"
-                )
+            if mention.has_moved and mention.team in groups:
+                # A further file in the member's own folder does not count by itself, so it is asked about.
+                copies = sorted(copy.digest for copy in case.versions if copy.owner == mention.key)
+                code = " ".join(["moved", mention.key, *copies])
+                questions[member.key] = Question("doubt", text.format(member.name), code=code)
     return questions
 
 

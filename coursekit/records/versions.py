@@ -77,13 +77,14 @@ def versions_of(
     def of_person(person: Person) -> Iterator[Version]:
         in_lms = any(mention.kind not in ("folder", "list") for mention in person.mentions)
         own = [accounts[mention.key] for mention in person.mentions if mention.is_account]
+        with_copies = {mention.key for mention in person.mentions if mention.has_joined}
         for account in own:
             has_later_file = account.current != LOST_DIGEST or any(other.rank > account.rank for other in own)
             for digest, arrival in account.versions.items():
                 if digest == LOST_DIGEST and has_later_file:  # which replaces the lost one
                     continue
                 found = version(arrival, by_hand=in_lms and arrival.system == "folder")
-                rank = account.rank if digest == account.current else None
+                rank = account.rank if digest == account.current and arrival.account not in with_copies else None
                 found = _dated(found, account)
                 is_rival = digest == account.returned or is_displaced(found, account)
                 yield replace(found, rank=rank, has_returned=is_rival)

@@ -26,6 +26,15 @@ _MOODLE = re.compile(
 )
 
 
+def name_other_groups(one: str, other: str) -> bool:
+    """Return whether two names of one member's folder, such as "Gruppe A-Erika", begin with different groups.
+
+    A person's name may hold a hyphen too, so a beginning that only grows or shrinks tells nothing.
+    """
+    shorter, longer = sorted((name.rpartition("-")[0] for name in (one, other)), key=len)
+    return bool(shorter) and f"-{shorter}-" not in f"-{longer}-"
+
+
 def find(entries: list[Entry]) -> Layout | None:
     found: dict[str, list[tuple[re.Match[str], Entry]]] = defaultdict(list)
     rest = []

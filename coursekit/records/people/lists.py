@@ -31,6 +31,24 @@ def assignments_of(worksheets: Sequence[Listing]) -> dict[str, int]:
     return found
 
 
+def late_joiners(worksheets: Sequence[Listing]) -> set[tuple[str, str]]:
+    """Return the number and new group of each participant who joined a group after its work had come."""
+    found = set()
+    group_of: dict[str, str] = {}
+    with_work: set[str] = set()  # groups
+    handed_in: set[str] = set()  # participants
+    for worksheet in worksheets:
+        for person in (entry.person for entry in worksheet.entries):
+            has_changed = group_of.get(person.lms_id, person.group) != person.group
+            if has_changed and person.group in with_work and person.lms_id not in handed_in:
+                found.add((person.lms_id, person.group))
+            group_of[person.lms_id] = person.group
+        authors = [entry.person for entry in worksheet.entries if entry.account]
+        with_work |= {person.group for person in authors if person.group and person.lms_id not in handed_in}
+        handed_in |= {person.lms_id for person in authors}
+    return found
+
+
 def on_lists(lists: Sequence[Sequence[Mention]], decided_on: frozenset[str]) -> list[Mention]:
     """The last list corrects the earlier ones, but takes away no decision and changes no team.
 

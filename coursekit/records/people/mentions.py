@@ -10,7 +10,7 @@ from coursekit.lms import is_anonymous
 from coursekit.lms.submissions import Participant
 from coursekit.records.arrivals import Account, Entry, Listing
 from coursekit.records.decisions import Enrol
-from coursekit.records.people.lists import assignments_of, on_lists
+from coursekit.records.people.lists import assignments_of, late_joiners, on_lists
 from coursekit.records.people.person import Mention
 from coursekit.records.recovery import LOST_DIGEST
 
@@ -26,7 +26,8 @@ def mentions_in(
 ) -> list[Mention]:
     rows = worksheet_rows(listings)
     groups = {entry.account for entry, _ in rows.values() if entry.in_group}
-    mentions = [_of_account(sheet, key, account, key in groups) for key, account in accounts.items()]
+    joiners = late_joiners(listings.get("worksheet", ()))
+    mentions = [_of_account(sheet, key, account, key in groups, joiners) for key, account in accounts.items()]
     mentions += [_of_row(sheet, entry, names, groups) for entry, names in rows.values()]
     assignments = assignments_of(listings.get("worksheet", ()))
     mentions = [
@@ -92,8 +93,12 @@ def _mention(
     return Mention(key, sheet, kind, label, names, *ids, links=tuple(links))
 
 
-def _of_account(sheet: str, key: str, account: Account, is_group: bool) -> Mention:
+def _of_account(
+    sheet: str, key: str, account: Account, is_group: bool, joiners: set[tuple[str, str]]
+) -> Mention:
     last = account.last
+    team = key if is_group else account.versions[account.current if account.has_moved else last.digest].group
+    has_joined = (last.lms_id, team) in joiners
     links = [f"{sheet}:{label.casefold()}" for label in account.labels]
     if last.system == "folder":  # the lecturer may have named it by a login or a matriculation number
         links += [last.student.casefold(), last.student.lstrip("0").casefold()]
@@ -103,7 +108,9 @@ def _of_account(sheet: str, key: str, account: Account, is_group: bool) -> Menti
         if last.name in account.names
         else tuple(account.names),
         site_id=f"ilias:{last.lms_id}" if last.system == "ilias" and last.lms_id else "",
-        team=key if is_group else account.versions[last.digest].group,
+        team=team,
+        has_moved=account.has_moved or has_joined,
+        has_joined=has_joined,
         is_group=is_group,
         is_account=True,
         assignment=-1 if account.current == LOST_DIGEST else 0,  # so that a mailed file can join it

@@ -23,6 +23,7 @@ class Mention:
     links: tuple[str, ...] = ()  # further ids; who shares one is the same person
     team: str = ""
     has_moved: bool = False  # into or out of that team, after its work came
+    has_joined: bool = False  # so that the account's files are only copies of that team's
     due: datetime | None = None  # the student's own deadline in Moodle
     is_group: bool = False
     is_account: bool = False
