@@ -8,12 +8,12 @@ from coursekit.lms.names import name_keys
 from coursekit.records.arrivals import Listing
 from coursekit.records.people.person import Mention
 
-TRAITS: tuple[Callable[[Mention], Hashable], ...] = (
+IDS: tuple[Callable[[Mention], Hashable], ...] = (
     lambda mention: mention.key,
     lambda mention: mention.email.casefold(),
     lambda mention: mention.login.casefold(),
-    lambda mention: frozenset(key for name in mention.names for key in name_keys(name)),
 )
+TRAITS = (*IDS, lambda mention: frozenset(key for name in mention.names for key in name_keys(name)))
 
 
 def assignments_of(worksheets: Sequence[Listing]) -> dict[str, int]:
@@ -63,10 +63,12 @@ def on_lists(lists: Sequence[Sequence[Mention]], decided_on: frozenset[str]) -> 
         fixed = {key: old.team for key, old in before.items() if sizes[old.team] > 1}
         was, will_be = _mates(fixed), _mates({m.key: m.team for m in now})
         keys = {mention.key for mention in now}
+        in_use = {trait for mention in now for trait in mention.names_and_address}
         present = [
             replace(
                 new,
                 former=before.get(new.key, new).keys - keys,
+                aliases=_aliases(new, before.get(new.key, new), in_use),
                 team=fixed.get(new.key) or (new.team and f"{place}:{new.team}"),
                 has_moved=has_teams and new.key in fixed and was[new.key] != will_be[new.key],
             )
@@ -75,6 +77,17 @@ def on_lists(lists: Sequence[Sequence[Mention]], decided_on: frozenset[str]) -> 
         followed = {old.key for old in before.values()}
         gone = [m if sizes[m.team] > 1 else replace(m, team="") for m in earlier if m.key not in followed]
     return [*present, *(mention for mention in gone if mention.team or mention.keys & decided_on)]
+
+
+def _aliases(new: Mention, old: Mention, in_use: set[str]) -> frozenset[str]:
+    """Return the names and addresses that an entry has had, and that nobody on the list has now.
+
+    That takes an id and a part of the name that stay: a number may be corrected, and a name a namesake's.
+    """
+    words = ({word for key in mention.name_keys for word in key.split()} for mention in (old, new))
+    names_fit = set.intersection(*words) or not (old.names and new.names)
+    ids_fit = any(trait(old) and trait(old) == trait(new) for trait in IDS)
+    return (old.aliases | old.names_and_address) - in_use if names_fit and ids_fit else frozenset()
 
 
 def _mates(teams: dict[str, str]) -> dict[str, set[str]]:

@@ -30,6 +30,7 @@ class Mention:
     maybe_staff: bool = False  # on a list from Moodle, which tells no roles
     assignment: int = 0  # in Moodle, where a sheet may have several, each of which names a person once
     former: frozenset[str] = frozenset()  # the person's keys on earlier lists
+    aliases: frozenset[str] = frozenset()  # the addresses and keys of names that those lists gave the person
 
     @property
     def keys(self) -> frozenset[str]:
@@ -38,6 +39,10 @@ class Mention:
     @property
     def name_keys(self) -> set[str]:
         return set() if self.is_group else {key for name in self.names for key in name_keys(name)}
+
+    @property
+    def names_and_address(self) -> set[str]:
+        return {*self.name_keys, self.email.casefold()} - {""}
 
     @property
     def number(self) -> str:

@@ -11,6 +11,7 @@ from coursekit.records.people.person import Mention, Person, Unsure
 NAMESAKES = "they have the same name or number"
 ONE_NUMBER = "they have the same matriculation number"
 NEW_NAME = "their names are alike, and no list holds both"
+LEFT_OVER = "nobody else with work is missing from the roster, and nobody else on it from Moodle"
 DISPUTED = "two markers have answered this differently"
 BLIND = "it was marked blind; grade it again with a download or worksheet that shows the names"
 MOST_WORDS = 12  # of a name
@@ -45,10 +46,14 @@ def people_of(
         crowd.merge_where_clear(keys, by_name=False)
     for keys in (*by_name, *by_name):  # one spelling may clear the way for another
         crowd.merge_where_clear(keys, by_name=True)
+    for alias, keys in _with_an_alias(mentions):  # last, since today's names and addresses are surer
+        crowd.merge_where_clear(keys, by_name="@" not in alias)
 
     doubts: dict[tuple[str, str], str] = {}  # a later reason replaces an earlier one
+    for keys in _left_over(crowd):
+        doubts |= dict.fromkeys(crowd.possible(keys, by_name=False), LEFT_OVER)
     for keys in _alike(crowd):
-        doubts |= dict.fromkeys(crowd.possible(keys, by_name=True), NEW_NAME)
+        doubts |= dict.fromkeys(_perhaps_renamed(crowd, keys), NEW_NAME)
     for keys in (*by_name, *by_id):
         doubts |= dict.fromkeys(crowd.possible(keys, by_name=False, by_number=False), NAMESAKES)
     for keys in _with_one_number(mentions):
@@ -119,6 +124,49 @@ def _with_one_number(mentions: Sequence[Mention]) -> list[list[str]]:
     for mention in mentions:
         holders[mention.number].append(mention.key)
     return [keys for number, keys in holders.items() if number and len(keys) > 1]
+
+
+def _with_an_alias(mentions: Sequence[Mention]) -> list[tuple[str, list[str]]]:
+    """Return each name or address that only an earlier list gave somebody, with its holders' keys."""
+    aliases = {alias for mention in mentions for alias in mention.aliases}
+    holders = defaultdict(list)
+    for mention in mentions if aliases else ():
+        for alias in mention.aliases | (mention.names_and_address & aliases):
+            holders[alias].append(mention.key)
+    return sorted(holders.items())
+
+
+def _left_over(crowd: "_Crowd") -> Iterator[list[str]]:
+    """Yield a sheet's only student with work whom no list has, with its only listed one whom Moodle lacks."""
+    unlisted, missing = defaultdict(list), defaultdict(list)
+    for root, own in crowd.members.items():
+        on_list = {m.sheet for m in own if m.kind == "list" and (m.number or not m.maybe_staff)}
+        in_worksheet = {m.sheet for m in own if m.kind == "worksheet" and m.names}
+        for sheet in on_list - in_worksheet:
+            missing[sheet].append(root)
+        if _has_work(own) and all(m.kind != "list" for m in own):
+            for sheet in in_worksheet:
+                unlisted[sheet].append(root)
+    for sheet, roots in unlisted.items():
+        if len(roots) == len(missing[sheet]) == 1:
+            yield roots + missing[sheet]
+
+
+def _perhaps_renamed(crowd: "_Crowd", keys: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Yield the pairs that may be one person.
+
+    An address may change with the name. So two addresses leave a question if joining the two would bring
+    work together with other work or with a matriculation number.
+    """
+    for pair in crowd.possible(keys, by_name=False):
+        both = [crowd.members[root] for root in pair]
+        has_weight = all(_has_work(own) or any(m.number for m in own) for own in both)
+        if (has_weight and any(map(_has_work, both))) or crowd.possible(pair, by_name=True):
+            yield pair
+
+
+def _has_work(mentions: Sequence[Mention]) -> bool:
+    return any(mention.is_account or mention.team for mention in mentions)
 
 
 def _alike(crowd: "_Crowd") -> Iterator[list[str]]:
