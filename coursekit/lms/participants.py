@@ -11,6 +11,7 @@ from typing import Self
 from coursekit.errors import CourseError, listed
 from coursekit.lms import tables
 from coursekit.lms.names import name_keys
+from coursekit.lms.spreadsheet import is_error, is_not_available, refuse_error
 from coursekit.lms.submissions import Participant
 
 # A column's titles, in lower case and without all but letters. An earlier pattern is the better fit.
@@ -37,9 +38,12 @@ _ANY_TITLE = re.compile("|".join(pattern for patterns in _TITLES.values() for pa
 _IDENTIFYING = {"matriculation", "last", "name", "email", "login"}
 _NOTHING = re.compile(r"[-–—?./]*|n/?a|k\.? ?a\.?|keine|none|null", re.IGNORECASE)
 _NO_TEAM = re.compile(
-    r"0|nein|alleine?|einzel\w*|alone|solo|single|(kein\w*|ohne|no)( (team|gruppe|group|partner|angabe).*)?",
+    r"[-–—_?!*#./0 ]+|nein|falsch|false|alleine?|einzel\w*|alone|solo|single"
+    r"|(noch )?(kein\w*|ohne|no)( (team|gruppe|group|partner|angabe).*)?"
+    r"|(noch )?(offen|unbekannt|unklar)|fehlt|n\.? ?[nv]\.?|tb[ad]|todo|open|unknown|nan",
     re.IGNORECASE,
 )
+_TICK = re.compile(r"x+|ja|yes|wahr|true|ok")
 # As Moodle, ILIAS and Stud.IP call those who teach, in the form of `_letters`.
 _STAFF = re.compile(
     r"(kurs|course|gruppen|group|nonediting)?"
@@ -86,7 +90,9 @@ class Columns:
         return cls(places)
 
     def person(self, cells: Sequence[str]) -> Participant:
-        cell = dict.fromkeys(_TITLES, "") | {role: _clean(cells[i]) for role, i in self.places.items()}
+        """Return whom the row names, leaving out error values."""
+        cell = dict.fromkeys(_TITLES, "")
+        cell |= {role: _clean(cells[i]) for role, i in self.places.items() if not is_error(cells[i])}
         name = f"{cell['first']} {cell['last']}".strip()
         if cell["name"] and not {"first", "last"} <= self.places.keys():
             last, _, first = cell["name"].partition(",")
@@ -98,6 +104,12 @@ class Columns:
             known["login"] = known["id"]
         team = "" if _NO_TEAM.fullmatch(known["group"]) else known["group"]
         return Participant(name, _number(known["matriculation"]), known["email"], known["login"], team)
+
+    def refuse_errors(self, where: str, header: Sequence[str], cells: Sequence[str]) -> None:
+        """Refuse an error value in one of these columns. #N/A only says that there is nothing to enter."""
+        for place in self.places.values():
+            if not is_not_available(cells[place]):
+                refuse_error(where, header[place], cells[place])
 
     def is_staff(self, cells: Sequence[str]) -> bool:
         """Return whether the row names roles, and only those of people who teach."""
@@ -121,7 +133,9 @@ def read_participants(path: Path) -> ParticipantList:
                 f"{path}, line {number}: a spreadsheet has rounded the number {person.matriculation}; "
                 "use the list as it was exported"
             )
-        if not _is_person(person, cells):
+        if not _is_footer(cells):
+            columns.refuse_errors(f"{path}, line {number}", header, cells)
+        if _is_footer(cells) or not _is_person(person):
             skipped.append(str(number))
         elif columns.is_staff(cells):
             staff.append(person.name or person.email or person.login)
@@ -134,6 +148,7 @@ def read_participants(path: Path) -> ParticipantList:
     if staff:
         warnings.append(f"{path}: left out, since their role is not a student's: {listed(staff)}")
     sizes = Counter(person.group for person in people if person.group)
+    _refuse_placeholders(path, [person.group for person in people if person.group])
     if large := [team for team, size in sizes.items() if size > MAX_TEAM]:
         warnings.append(f"{path}: its teams are left out, since {large[0]} has more than {MAX_TEAM} members")
         people = tuple(replace(person, group="") for person in people)
@@ -187,11 +202,14 @@ def _until_end_mark(body: list[tables.Line]) -> Iterator[tables.Line]:
         yield line
 
 
-def _is_person(person: Participant, cells: list[str]) -> bool:
-    """Not a sum, a date or a remark below the list."""
+def _is_footer(cells: list[str]) -> bool:
+    """Return whether the row is a sum, a date or a remark below the list."""
     first, *more = (cell.strip() for cell in cells if cell.strip())
-    if _FOOTER.fullmatch(first) and not any(letter.isalpha() for letter in "".join(more)):
-        return False
+    rest = "".join(cell for cell in more if not is_error(cell))
+    return bool(_FOOTER.fullmatch(first)) and not any(letter.isalpha() for letter in rest)
+
+
+def _is_person(person: Participant) -> bool:
     is_number = re.search("[0-9]", person.matriculation) and " " not in person.matriculation
     return bool(is_number or re.search(r"[^\W\d]", person.name) or "@" in person.email or person.login)
 
@@ -218,6 +236,30 @@ def _each_once(path: Path, rows: list[tuple[int, Participant]]) -> tuple[Partici
         both = replace(first, name=first.name or person.name, group=first.group or person.group)
         seen[key] = first_number, both
     return tuple(person for _, person in seen.values())
+
+
+def _refuse_placeholders(path: Path, entries: Sequence[str]) -> None:
+    """Refuse an entry in the team column that several people share, but that may name no team.
+
+    That is a tick, or an entry without a number that is unlike most others, as `später` among 1, 2 and 3.
+    """
+    sizes = Counter(entry.casefold() for entry in entries)
+    shapes = Counter(map(_shape, sizes))
+    for entry in entries:
+        team, shape = entry.casefold(), _shape(entry.casefold())
+        is_tick = _TICK.fullmatch(team) and not (team == "x" and "w" in sizes)  # teams from A to X
+        is_odd = shape != "numbered" and 2 * (shapes[shape] - 1) < len(sizes) - 1
+        if sizes[team] > 1 and (is_tick or is_odd):
+            raise CourseError(
+                f"{path}: are the {sizes[team]} people with the team `{entry}` one team? "
+                "If so, add a number to its name; if not, empty those cells"
+            )
+
+
+def _shape(team: str) -> str:
+    if re.search("[0-9]", team):
+        return "numbered"
+    return "letter" if len(team) == 1 else "word"
 
 
 def _warnings(

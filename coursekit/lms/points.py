@@ -12,6 +12,7 @@ from coursekit.errors import CourseError, listed
 from coursekit.lms import tables
 from coursekit.lms.dates import parse_time
 from coursekit.lms.participants import Columns, read_lines
+from coursekit.lms.spreadsheet import is_error, refuse_error
 from coursekit.lms.submissions import Participant
 
 _NUMBER = r"[0-9]{1,3}(?:[.,][0-9]+)?"
@@ -67,13 +68,13 @@ def read_points(path: Path, maximum: str | None = None, title: str | None = None
     most = _maximum(path, header, body, place, maximum)
     rows = []
     for number, cells in body:
-        person = columns.person(cells)
+        person, where = columns.person(cells), f"{path}, line {number}"
+        columns.refuse_errors(where, header, cells)
+        refuse_error(where, header[place], cells[place])
         tables.refuse_garbled(str(path), person.name)
-        rows.append(PointsRow(number, person, _entry(f"{path}, line {number}", cells[place], most)))
+        rows.append(PointsRow(number, person, _entry(where, cells[place], most)))
     if all(row.entry == "absent" for row in rows):
-        raise CourseError(
-            f"{path} has no points in `{header[place].strip()}`; if they are formulas, open and save it first"
-        )
+        raise CourseError(f"{path} has no points in `{header[place].strip()}`")
     dated = [at for at, text in enumerate(header) if _DATE_TITLE.search(_plain(text))]
     times = (parse_time(line.cells[at]) for at in dated[:1] for line in body)
     days = tuple(time.date() for time in times if time)
@@ -105,12 +106,16 @@ def _column_of_points(
         [place for place, title in titles.items() if re.search(rf"\b({pattern})\b", title)]
         for pattern in _POINTS_TITLES
     ]
-    fits.append([place for place in titles if any(_points(line.cells[place]) is not None for line in body)])
+    fits.append([place for place in titles if any(_may_be_points(line.cells[place]) for line in body)])
     found = next(filter(None, fits), [])
     if len(found) != 1:
         choice = _quoted([header[place] for place in found] or header)
         raise CourseError(f"{path}: which column holds the points? Give --points-column with one of {choice}")
     return found[0]
+
+
+def _may_be_points(cell: str) -> bool:
+    return _points(cell) is not None or is_error(cell)
 
 
 def _maximum(
@@ -119,6 +124,9 @@ def _maximum(
     """Return the most points: as given, as the column's title says, or as a column of its own says."""
     in_title = _MAXIMUM_IN_TITLE.search(_plain(header[place]))
     own_columns = [at for at, text in enumerate(header) if _MAXIMUM_TITLE.fullmatch(_plain(text))]
+    for number, cells in () if given or in_title else body:
+        for at in own_columns:
+            refuse_error(f"{path}, line {number}", header[at], cells[at])
     in_column = {line.cells[at] for at in own_columns for line in body if line.cells[at].strip()}
     texts = [given] if given else [in_title[1]] if in_title else in_column
     values = {_points(text) for text in texts}

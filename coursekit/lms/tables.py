@@ -5,19 +5,21 @@ import io
 import re
 import warnings
 import zipfile
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from coursekit.errors import CourseError
+from coursekit.lms.spreadsheet import MERGED, UNCOMPUTED
 
 MAX_BYTES = 50_000_000  # of a file, and of a workbook's content
-MAX_ROWS, MAX_COLUMNS = 100_000, 200  # of a workbook
+MAX_ROWS, MAX_COLUMNS, MAX_MERGED_CELLS = 100_000, 200, 1_000_000  # of a workbook
 HEADER_WITHIN_ROWS = 50
 ZIP_START, OLD_EXCEL_START = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 
 _GARBLED = re.compile("Ã[¤¶¼Ÿ©„–œ]")  # UTF-8 that was opened as Windows-1252
+_NEVER_CALCULATED = re.compile(rb"""fullCalcOnLoad=["'](1|true)""")
 
 Known = Callable[[Sequence[str]], int]  # how many of the wanted headers a row has
 
@@ -25,6 +27,21 @@ Known = Callable[[Sequence[str]], int]  # how many of the wanted headers a row h
 class Line(NamedTuple):
     number: int
     cells: list[str]
+
+
+class _Merge(NamedTuple):
+    """A range of merged cells, with rows and columns counted from 1."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
+class _Tab(NamedTuple):
+    title: str
+    lines: list[Line]
+    merges: list[_Merge]
 
 
 def read_bytes(path: Path, what: str) -> bytes:
@@ -71,10 +88,11 @@ def csv_lines(name: str, data: bytes, known: Known, advice: str) -> list[Line]:
 def workbook_tables(name: str, data: bytes, known: Known) -> dict[str, list[Line]]:
     """As `csv_lines`, for each visible tab that has a known header."""
     tables = {}
-    for tab, lines in _tabs(name, data):
+    for title, lines, merges in _tabs(name, data):
         scores = [known(cells) for _, cells in lines[:HEADER_WITHIN_ROWS]]
         if any(scores):
-            tables[tab] = _as_wide_as_header(lines[scores.index(max(scores)) :])
+            tables[title] = _as_wide_as_header(lines[scores.index(max(scores)) :])
+            _fill_merged(name, tables[title][1:], merges)
     return tables
 
 
@@ -101,17 +119,43 @@ def _as_wide_as_header(lines: list[Line]) -> list[Line]:
     return [Line(number, (cells + [""] * width)[:width]) for number, cells in lines]
 
 
-def _tabs(name: str, data: bytes) -> list[tuple[str, list[Line]]]:
+def _fill_merged(name: str, body: list[Line], merges: Sequence[_Merge]) -> None:
+    """Give a merged cell's value to each of its rows.
+
+    It says nothing clear on the columns to its right, or on a cell that hides another value. Those get
+    `MERGED`, unless the value stands alone in its row, as a heading does.
+    """
+    numbers, filled = [line.number for line in body], 0
+    for left, top, right, bottom in merges:
+        lines = body[bisect_left(numbers, top) : bisect_right(numbers, bottom)]
+        if not lines or left > len(lines[0].cells) or top < numbers[0]:
+            continue
+        places = range(left - 1, min(right, len(lines[0].cells)))
+        if (filled := filled + len(lines) * len(places)) > MAX_MERGED_CELLS:
+            raise CourseError(f"{name} has too many merged cells: the limit is {MAX_MERGED_CELLS}")
+        value = lines[0].cells[left - 1] if lines[0].number == top else ""
+        for _, cells in lines:
+            is_heading = [cell for cell in cells if cell] == [value]
+            for place in places:
+                if place == left - 1 and cells[place] in ("", value):
+                    cells[place] = value
+                elif cells[place] or (value and not is_heading):
+                    cells[place] = MERGED
+
+
+def _tabs(name: str, data: bytes) -> list[_Tab]:
     import openpyxl  # takes a quarter of a second, which most runs need not spend
 
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(info.file_size for info in archive.infolist()) > MAX_BYTES:
                 raise CourseError(f"{name} is too large: the limit is {MAX_BYTES // 10**6} MB, unpacked")
+            settings = (archive.read(part) for part in archive.namelist() if part == "xl/workbook.xml")
+            is_calculated = not any(map(_NEVER_CALCULATED.search, settings))
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it skips
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             tabs = [tab for tab in book.worksheets if tab.sheet_state == "visible"]
-            return [(tab.title, list(_tab_lines(name, tab))) for tab in tabs]
+            return [_read_tab(name, tab, is_calculated) for tab in tabs]
     except CourseError:
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file
@@ -120,14 +164,46 @@ def _tabs(name: str, data: bytes) -> list[tuple[str, list[Line]]]:
         ) from error
 
 
-def _tab_lines(name: str, tab: Any) -> Iterator[Line]:
+def _read_tab(name: str, tab: Any, is_calculated: bool) -> _Tab:
+    """Read the values with openpyxl, and from the XML what its read-only mode leaves out."""
+    from openpyxl.utils import range_boundaries
+    from openpyxl.xml.functions import iterparse
+
+    merges, uncomputed, number = [], {}, 0
+    with tab._get_source() as source:
+        for _, element in iterparse(source):
+            if element.tag.endswith("}mergeCell"):
+                merges.append(_Merge(*(edge or 0 for edge in range_boundaries(element.get("ref")))))
+            elif element.tag.endswith("}row"):
+                number = int(float(element.get("r", number + 1)))
+                uncomputed[number] = list(_uncomputed_places(element, is_calculated))
+                element.clear()
+    return _Tab(tab.title, list(_tab_lines(name, tab, uncomputed)), merges)
+
+
+def _uncomputed_places(row: Any, is_calculated: bool) -> Iterator[int]:
+    """Yield the place of each formula without a value. Programs that do not calculate store none, or 0."""
+    from openpyxl.utils import coordinate_to_tuple
+
+    column = 0
+    for cell in row:
+        column = coordinate_to_tuple(cell.get("r"))[1] if cell.get("r") else column + 1
+        if cell.find("{*}f") is not None and cell.find("{*}is") is None and column <= MAX_COLUMNS:
+            value = cell.findtext("{*}v")
+            is_stored = bool(value) or (value == "" and cell.get("t") == "str")
+            if not is_stored or (value == "0" and not is_calculated):
+                yield column - 1
+
+
+def _tab_lines(name: str, tab: Any, uncomputed: dict[int, list[int]]) -> Iterator[Line]:
     tab.reset_dimensions()  # some programs state a wrong size
-    rows = enumerate(tab.iter_rows(), start=1)
-    for number, row in rows:
-        if any(cell.value is not None for cell in row):
+    for number, row in enumerate(tab.iter_rows(), start=1):
+        if uncomputed.get(number) or any(cell.value is not None for cell in row):
             if number > MAX_ROWS:
                 raise CourseError(f"{name} has too many rows: the limit is {MAX_ROWS}")
-            cells = [_shown(cell) for cell in islice(row, MAX_COLUMNS)]
+            cells = [_shown(cell) for cell in row[:MAX_COLUMNS]]
+            for place in uncomputed.get(number, ()):
+                cells[place] = UNCOMPUTED
             if any(cell.strip() for cell in cells):
                 yield Line(number, cells)
 
