@@ -25,6 +25,7 @@ from coursekit.lms import Worksheet, read_participants, read_worksheet
 from coursekit.lms.download import Download, collect
 from coursekit.lms.participants import ParticipantList
 from coursekit.lms.submissions import Participant
+from coursekit.lms.worksheet_table import refuse_errors
 from coursekit.records.arrivals import count_taken_in
 from coursekit.records.confirming import confirming, shown_in, student_named
 from coursekit.records.decisions import Comment, Count, Points, last_words, of_kind
@@ -128,6 +129,8 @@ def regrade(course: Course, out: Path) -> None:
 def _delivery(order: Order, sheet: Sheet, identify: Identifier) -> Iterator[Delivery]:
     if not order.source and (order.worksheet or not Store(order.out).read_index()):
         raise CourseError("give the download as SOURCE; without it, only stored files can be graded again")
+    if order.worksheet:
+        refuse_errors(order.worksheet)
     roster = read_participants(order.roster) if order.roster else ParticipantList((), ())
     nothing = Download("folder", sheet.name, (), (), {}, ExitStack())
     with collect(order.source, sheet.name) if order.source else nothing as download:

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from coursekit.errors import CourseError
 from coursekit.lms import comments, tables
+from coursekit.lms.participants import Columns
+from coursekit.lms.spreadsheet import refuse_error
 
 # What a column is for: its English and its German header.
 COLUMNS = {
@@ -95,6 +97,18 @@ def read_table(path: Path) -> Table:
         raise CourseError(f"{path} lists no participants; clear the filters in Moodle and download it again")
     found = tuple(rows.values())
     return Table(tuple(header), columns, found, tuple(skipped), german, _maximum(path, found, german))
+
+
+def refuse_errors(path: Path) -> None:
+    """Refuse a worksheet in which a spreadsheet has left an error value, as for a group named `-A`."""
+    table = read_table(path)
+    people = Columns.of(table.header)
+    places = [place for role, place in table.columns.items() if role != "comment"]  # which may be any text
+    for row in table.rows:
+        where = f"{path}, line {row.line}"
+        people.refuse_errors(where, table.header, row.cells)
+        for place in places:
+            refuse_error(where, table.header[place], row.cells[place])
 
 
 def parse_number(text: str, german: bool) -> Decimal | None:
