@@ -14,6 +14,7 @@ from coursekit.lms.worksheet import has_work
 from coursekit.lms.worksheet_table import read_table
 from coursekit.records.admission import AdmissionList, Rule, admission_list, csv_file, workbook_file
 from coursekit.records.admission.by_hand import admit, excuse, participant_named
+from coursekit.records.admission.export import is_admission_list
 from coursekit.records.admission.tried import remembered_rule
 from coursekit.records.decisions import Admit, Excuse, last_words, of_kind
 from coursekit.records.folder import Results
@@ -94,6 +95,10 @@ def _check_out(order: Order) -> None:
     if out.suffix.lower() not in FORMATS or out.is_dir():
         raise CourseError(f"--out {out}: give a file that ends in .xlsx or .csv")
     require_outside_results(out)
+    if out.exists() and out.stat().st_size and not is_admission_list(out):
+        raise CourseError(
+            f"--out {out} would overwrite a file that is not just an admission list; choose another name"
+        )
 
 
 def _record(order: Order, folders: dict[str, Results], admission: AdmissionList) -> None:

@@ -5,8 +5,11 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coursekit.errors import CourseError
+from coursekit.lms import tables
 from coursekit.lms.spreadsheet import as_text
 from coursekit.records.admission.listing import AdmissionList, Row
 from coursekit.records.standing import points_text
@@ -16,6 +19,8 @@ if TYPE_CHECKING:
 
 Value = str | float | None
 
+_FIRST_TITLES, _LAST_TITLES = ["id", "name"], ["points", "max_points", "admitted"]
+_NOTES_TITLES, _RULE_TITLES = ["id", "name", "admitted", "note"], ["what", "value"]
 _UNSETTLED, _HEADER = "FFF2CC", "E7E6E6"
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MAX_WIDTH, _MAX_CHARACTERS = 60, 32_767
@@ -44,7 +49,7 @@ def workbook_file(admission: AdmissionList) -> bytes:
             if is_marked:
                 tab.cell(number, column).fill = PatternFill("solid", fgColor=_UNSETTLED)
     notes = ([row.id, row.name, row.admitted, note] for row in admission.rows for note in row.notes)
-    _fill(book.create_sheet("Notes"), [["id", "name", "admitted", "note"], *notes])
+    _fill(book.create_sheet("Notes"), [_NOTES_TITLES, *notes])
     rule: list[Sequence[Value]] = [
         ["admitted with", str(admission.rule)],
         ["result", admission.counts],
@@ -52,15 +57,37 @@ def workbook_file(admission: AdmissionList) -> bytes:
         ["yellow", "not settled yet; see Notes"],
         ["empty", "nothing handed in, or nothing readable"],
     ]
-    _fill(book.create_sheet("Rule"), [["what", "value"], *rule])
+    _fill(book.create_sheet("Rule"), [_RULE_TITLES, *rule])
     data = io.BytesIO()
     book.save(data)
     return data.getvalue()
 
 
+def is_admission_list(path: Path) -> bool:
+    """Return whether the file has the headers of an admission list and no others, however it was saved."""
+    try:
+        headers = _headers(path)
+    except CourseError:
+        return False
+    lists = [titles for titles in headers if titles not in (_NOTES_TITLES, _RULE_TITLES)]
+    return len(lists) == 1 and lists[0][:2] == _FIRST_TITLES and lists[0][-3:] == _LAST_TITLES
+
+
+def _headers(path: Path) -> list[list[str]]:
+    """Return the titles in the first row of each tab, or of a CSV file with any encoding and separator."""
+    data = tables.read_bytes(path, "admission list")
+    if data.startswith(tables.ZIP_START):
+        rows = [lines[0].cells for lines in tables.workbook_tables(str(path), data, lambda _: 1).values()]
+    else:
+        text = data.decode("ascii", errors="ignore").replace("\0", "")  # our own titles are ASCII
+        first = next((line for line in text.splitlines() if not line.startswith("sep=")), "")
+        rows = [re.split('[,;\t"]', first)]
+    return [[title for title in row if title] for row in rows]
+
+
 def _table(admission: AdmissionList) -> list[Sequence[Value]]:
     return [
-        ["id", "name", *admission.columns, "points", "max_points", "admitted"],
+        [*_FIRST_TITLES, *admission.columns, *_LAST_TITLES],
         *map(_values, admission.rows),
     ]
 
