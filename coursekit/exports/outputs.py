@@ -54,6 +54,7 @@ class Publisher:
             is_lost = bool(results.index.points) and not self._gradebook.path.exists()
             standings, grades = self._write_gradebook()
             prepare_folder(self.out, results.sheet)
+            results.journal.make_folder()
             readers = [standing for standing in standings if standing.has_feedback]
             self._write_pages(readers)
             to, pages = addresses(results, readers), {one.student: self._pages[one] for one in readers}

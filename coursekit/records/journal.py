@@ -44,7 +44,7 @@ class Journal:
         self._files: dict[Path, Lines[Step]] = {}
 
     def stamp(self) -> list[Stamp]:
-        return [stamp(path) for path in (self._backup.path, self._start_file, *self._paths())]
+        return [stamp(path) for path in (self._backup.path, self._start_file, self.folder, *self._paths())]
 
     @property
     def clock(self) -> Clock:
@@ -75,6 +75,12 @@ class Journal:
         self.read([step])
         return self.steps[mark]
 
+    def make_folder(self) -> None:
+        """Make decisions/ before the first step, so that a tutor's files can be copied into it."""
+        with locked(self.state / "appending"):
+            self._move_stray_file()
+            self.folder.mkdir(exist_ok=True)
+
     def note_start(self, day: date) -> None:
         """Note that the folder's work goes back to this day. Steps from long before are not taken in."""
         write_atomically(self._start_file, min(day, self._start() or day).isoformat().encode())
@@ -86,6 +92,7 @@ class Journal:
             return None
 
     def _read(self, more: Iterable[Step] = ()) -> None:
+        self._move_stray_file()
         files = [self._file(path) for path in self._paths()]
         visible = {step.id: step for file in files for step in file.read() if step.sheet == self.sheet}
         backed_up = {step.id: step for step in self._backup.read()}
@@ -107,6 +114,13 @@ class Journal:
             for file in files
             for other in sorted({step.sheet for step in file.values} - {self.sheet})
         ]
+
+    def _move_stray_file(self) -> None:
+        """Put a file called decisions into decisions/. `cp` makes one if the folder is not there."""
+        if self.folder.is_file():
+            beside = self.folder.rename(self.folder.with_name(f"copied-{secrets.token_hex(4)}.jsonl"))
+            self.folder.mkdir()
+            beside.rename(self.folder / beside.name)
 
     def _write_again(self, steps: Iterable[Step]) -> None:
         by_log = defaultdict(list)
