@@ -215,7 +215,9 @@ def _begin(results: Results, credit: Credit, confined: bool) -> None:
     """Store by which sheet and rule this run grades, which outdates all results of another."""
     sheet = results.sheet
     current = sheet_hash(results.course, sheet, credit, confined)
-    results.save_index(credit=credit, sheet_hash=current, tasks=task_points(sheet), confined=confined)
+    tasks = task_points(sheet)
+    first = tasks | results.index.tasks | results.index.first_tasks
+    results.save_index(credit=credit, sheet_hash=current, tasks=tasks, first_tasks=first, confined=confined)
 
 
 def _finish(results: Results, published: Publication, present: set[str], named: set[str]) -> None:

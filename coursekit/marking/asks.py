@@ -1,7 +1,7 @@
 """The questions that are not about one task's answer, each with the choices that settle it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -65,7 +65,7 @@ def asks_of(folder: Folder) -> Iterator[Ask]:
             if question.kind == "conflict" and not question.task and question not in seen:
                 seen.add(question)
                 yield _conflict(folder, question, (standing,))
-        for ask in () if standing.is_echo else _on_file(folder, standing):
+        for ask in () if _is_asked_through_partner(standing, standings) else _on_file(folder, standing):
             if ask.topic != WHICH_FILE:
                 yield ask
             elif standing.team not in choosing_teams:  # one choice settles it for all partners
@@ -88,6 +88,13 @@ def asks_across(semester: Semester, folders: dict[str, Folder]) -> Iterator[Ask]
 
 def choosing(standing: Standing, version: Version) -> Choose:
     return Choose(standing.person.key, version.digest, tuple(one.digest for one in standing.versions))
+
+
+def _is_asked_through_partner(standing: Standing, standings: Mapping[str, Standing]) -> bool:
+    """Return whether a partner's questions cover this person's. A comment from before they joined is not."""
+    partners = (standings[key] for key in standing.team if not standings[key].is_echo)
+    theirs = {question.id for partner in partners for question in partner.questions}
+    return standing.is_echo and all(q.id in theirs for q in standing.questions if q.kind == "earlier")
 
 
 def _conflict(

@@ -3,7 +3,7 @@
 `person` is any of a person's keys, and `file` the digest of what that person handed in.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Generic, Literal, TypeVar, cast
@@ -27,6 +27,7 @@ class Points(_Action, frozen=True):
     task: str
     points: float | None  # None gives the task back to its test
     extra: float = 0.0
+    out_of: float | None = None  # the task's points at that time; earlier releases did not note them
 
 
 class Comment(_Action, frozen=True):
@@ -34,6 +35,7 @@ class Comment(_Action, frozen=True):
     file: str
     task: str  # empty for the whole sheet
     text: str  # Markdown
+    readers: tuple[str, ...] = ()  # of one on the whole sheet: the keys of the team at that time
 
 
 class Accept(_Action, frozen=True):
@@ -182,6 +184,11 @@ def people_in(action: Action) -> tuple[str, ...]:
     if isinstance(action, Group):
         return action.members
     return (person_in(action),) if person_in(action) else ()
+
+
+def is_meant_for(action: Action, keys: Set[str]) -> bool:
+    """Return whether a team's decision holds for this member. A comment may be from before they joined."""
+    return not (isinstance(action, Comment) and action.readers and keys.isdisjoint(action.readers))
 
 
 def decisions_of(step: Step) -> list[Decision[Action]]:

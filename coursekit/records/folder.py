@@ -55,7 +55,7 @@ from coursekit.records.people.person import Mention, Person, Unsure
 from coursekit.records.people.table import people_of
 from coursekit.records.people.teams import not_as_listed
 from coursekit.records.recovery import is_purged, is_results_folder
-from coursekit.records.scope import with_scope
+from coursekit.records.scope import as_typed, with_assumed_scope, with_scope
 from coursekit.records.standing import Case, Rules, Standing, Version
 from coursekit.records.store import FORMAT, STATE_FOLDER, Index, Store, StoredFile, sha256
 from coursekit.records.upgrade import conversion
@@ -190,7 +190,7 @@ class Results:
         with self._mutex:
             seen = self.journal.clock  # before looking again: the marker has not seen what came since
             self._update()
-            scoped = with_scope([*self._checked(actions)], self._standings, self._versions)
+            scoped = with_scope([*self._checked(actions)], self._standings, self._versions, self.sheet)
             step = self.journal.append(list(scoped), by or login_name(), why, seen)
             if any(isinstance(action, Keep | Undo) for action in actions):
                 self._update()  # which carries a kept mark over to the sheet's file
@@ -303,10 +303,12 @@ class Results:
                     if entered.shown:
                         # A tutor's gradebook may come a second time, after a step from it was undone.
                         steps, clock = self.journal.steps.values(), entered.clock
-                        read = {a for s in steps if (s.why, s.seen) == (why, clock) for a in s.actions}
-                        actions = [action for action in actions if action not in read]
+                        read = {
+                            as_typed(a) for s in steps if (s.why, s.seen) == (why, clock) for a in s.actions
+                        }
+                        actions = [action for action in actions if as_typed(action) not in read]
                         self._compute(found=True)
-                        actions = list(with_scope(actions, self._standings, self._versions))
+                        actions = list(with_scope(actions, self._standings, self._versions, self.sheet))
                         entered.done(self.journal.append(actions, login_name(), why, entered.clock))
                     else:
                         entered.done(self.journal.take_over(actions, why))
@@ -336,6 +338,7 @@ class Results:
         if (rules := rules_of(self.sheet, decisions)) != self._rules:
             self._rules = rules
         memo = {}
+        decisions = list(with_assumed_scope(decisions, self._roster[0], self.sheet, self.index.first_tasks))
         for case in cases_of(self._roster[0], self._versions, decisions, self._rules, history):
             before = self._memo.get(key := case.members[0].key)
             memo[key] = before if before and before[0] == case else (case, [*standings_of(case, self.sheet)])

@@ -32,6 +32,10 @@ ENTRIES = """
     JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id
     WHERE coalesce({columns}, NULL) IS NOT NULL ORDER BY base_cell.rowid
 """
+TASK_POINTS = """
+    SELECT name, max_score FROM base_cell
+    JOIN (SELECT id, max_score FROM grade_cells UNION SELECT id, max_score FROM task_cells) USING (id)
+"""
 
 
 class Entered(msgspec.Struct, frozen=True):
@@ -93,12 +97,14 @@ class Readback:
         return [msgspec.json.decode(step, type=Step) for key, step in rows if key not in known]
 
     def actions(self) -> Iterator[Action]:
+        # Format 1's marks stay as they are, so that they become the same step in every copy.
+        out_of = dict(self.db.execute(TASK_POINTS)) if self.shown else {}
         for student in self.changed:
             now, before = self.entered.get(student, {}), self.shown.get(student, {})
             for task in dict.fromkeys([*now, *before]):
                 new, old = now.get(task, Entered()), before.get(task, Entered())
                 if (new.points, new.extra) != (old.points, old.extra):
-                    yield Points(*self.subjects[student], task, new.points, new.extra)
+                    yield Points(*self.subjects[student], task, new.points, new.extra, out_of.get(task))
                 if new.comment != old.comment:
                     yield Comment(*self.subjects[student], task, new.comment)
 

@@ -14,6 +14,7 @@ from coursekit.records.decisions import (
     Decision,
     Excuse,
     Remove,
+    is_meant_for,
     last_words,
     of_kind,
     person_in,
@@ -109,6 +110,7 @@ def _standing(case: Case, person: Person, sheet: Sheet) -> tuple[Standing, objec
     # In format 1, each member who handed in had separate marks.
     apart = [d for d in case.decisions if d.is_taken_over] if case.has_handed_in(person) else []
     decisions = [d for d in case.decisions if d in own or d not in apart]
+    decisions = [d for d in decisions if is_meant_for(d.action, person.keys | group_keys)]
 
     selection = select_file(case, person)
     version, rivals = selection.version, selection.rivals

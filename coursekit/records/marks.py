@@ -145,6 +145,8 @@ class Marking:
             if not word:
                 grade, earlier = self._with_earlier_marks(grade)
                 questions += earlier
+            if on_worth := self.still_open(self._for_other_worth(grade, own)):
+                grade, questions = replace(grade, is_settled=False), [*questions, *on_worth]
         if grade.given is None:
             questions += [asked_about(doubt, name) for doubt in grade.result.doubts]
         elif not 0 <= grade.given <= grade.task.points:
@@ -153,6 +155,19 @@ class Marking:
         if grade.points is None:
             questions.append(Question("unmarked", "not marked yet", name))
         return grade, questions
+
+    def _for_other_worth(self, grade: TaskGrade, own: Sequence[Decision[Points]]) -> list[Question]:
+        """Ask about a mark that was given while the task had other points."""
+        name, given, most = grade.task.name, grade.given, grade.task.points
+        if not given or given > most:  # 0 stays 0, and too many points are asked about anyway
+            return []
+        words = self._last_words(own) or last_words([d for d in self.points if d.action.task == name])
+        marks = tuple(d for d in words if d.action.points == given and d.action.out_of not in (None, most))
+        if not marks:
+            return []
+        before = marks[-1].action.out_of
+        text = f"you gave {given:g} of {before:g} points, but the task now has {most:g}"
+        return [Question("doubt", text, name, f"{given:g} of {before:g}, now {most:g}", marks)]
 
     def _against_accepting(self, own: Sequence[Decision[Points]], result: TaskResult) -> list[Question]:
         """One marker let the test's points stand, while another gave different ones."""
@@ -220,6 +235,7 @@ def _span(grade: TaskGrade, questions: Sequence[Question], doubts_file: bool) ->
         return now, now
     said = [d.action for question in questions for d in question.decisions if isinstance(d.action, Points)]
     values = [now, *((grade.result.points if p.points is None else p.points) + p.extra for p in said)]
+    values += [p.points * most / p.out_of for p in said if p.points and p.out_of and p.out_of > most]
     if any(isinstance(d.action, Accept) for question in questions for d in question.decisions):
         values.append(grade.result.points)
     kinds = {question.kind for question in questions}

@@ -131,7 +131,7 @@ def _form(place: Place, members: Sequence[Member]) -> Form:
     """Return the form for these answers. A group's id changes with its results, marks and questions."""
     grade, first = place.group.first.grade, [member.standing.person.key for member in members[:1]]
     fields = {"points": points_text(grade.points), "comment": grade.comment}
-    about = place.group.id, [member.ticket for member in members]
+    about = place.group.id, place.task.points, [member.ticket for member in members]
     return Form(f"{first} {place.task.name}", about, fields)
 
 

@@ -45,7 +45,7 @@ class PersonForms(NamedTuple):
 @pages.get("/<folder:folder>/person")
 def person(folder: Folder) -> bytes:
     standing = _standing(folder)
-    team = (member for key in standing.team if (member := folder.standing(key)))
+    team = [member for key in standing.team if (member := folder.standing(key))]
     extensions = {member: extension for member in team if (extension := _extension(folder, member))}
     return show(
         "person.html",
@@ -54,6 +54,7 @@ def person(folder: Folder) -> bytes:
         asks=[ask for ask in desk().asks() if ask.is_about(standing)],
         forms=_forms(folder, standing),
         extensions=extensions,
+        comments_differ=any(member.comment != standing.comment for member in team),
         elsewhere=_on_other_sheets(folder, standing),
     )
 
@@ -114,7 +115,7 @@ def _forms(folder: Folder, standing: Standing) -> PersonForms:
     points = {f"task {task.name}": points_text(given.get(task.name)) for task in folder.sheet.tasks}
     work = standing.file, standing.team
     return PersonForms(
-        Form(f"{key} points", work, points),
+        Form(f"{key} points", (work, [task.points for task in folder.sheet.tasks]), points),
         Form(f"{key} comment", work, {"comment": standing.comment}),
         files,
         Form(f"{key} leaving", standing.team),
