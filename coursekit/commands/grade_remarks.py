@@ -21,8 +21,6 @@ def on_download(results: Results, download: Download, present: set[str]) -> Iter
         if s.version and files and s.file not in files
     ]:
         yield f"another file counts than the one in this download: {listed(others)}"
-    if behind := sorted(a.last.student for key in present if (a := results.accounts[key]).is_behind):
-        yield f"the same file, but a later time in the LMS; is the download old? {listed(behind)}"
     if unheeded := results.sheet.nbgrader.unheeded:
         yield f"these settings of stock nbgrader have no effect here: {listed(unheeded)}"
     if download.ignored:

@@ -18,10 +18,11 @@ from coursekit.lms.worksheet_table import COLUMNS, Row, Table, read_table
 
 # The status is one text, which Moodle joins from its language pack.
 _SUBMITTED = re.compile(r"submitted|zur bewertung abgegeben", re.IGNORECASE)
+_ABSENT = r"^(no subm|keine abgabe)"
 _LATE = r"\blate\b|zu spät"
 _EXTENSION = re.compile(r"(?:extension|verläng)[^:]*:(.*?[0-9]:[0-9]{2}(?:\s?[AP]M)?)", re.IGNORECASE)
 _STATUS_WARNINGS = {
-    "Moodle shows no submission (is the worksheet old, or another assignment's?)": r"^(no subm|keine abgabe)",
+    "Moodle shows no submission (is the worksheet old, or another assignment's?)": _ABSENT,
     "Moodle shows a draft that was never submitted": r"^(draft|entwurf)",
     "Moodle shows a late submission": _LATE,
 }
@@ -29,6 +30,15 @@ _DATES = {
     "handed_in": "the time of the submission is unknown",
     "graded_at": 'Moodle skips the row unless you tick "Update von Datensätzen zulassen"',
 }
+
+
+@dataclass(frozen=True)
+class Upload:
+    """What a row shows of the participant's work. A draft is neither submitted nor absent."""
+
+    time: datetime | None
+    is_submitted: bool
+    is_absent: bool
 
 
 @dataclass(frozen=True)
@@ -42,6 +52,10 @@ class Worksheet:
     @cached_property
     def dues(self) -> dict[str, datetime | None]:
         return {row.number: _due(row) for row in self.table.rows}
+
+    @cached_property
+    def uploads(self) -> dict[str, Upload]:
+        return {row.number: _upload(row) for row in self.table.rows}
 
 
 def read_worksheet(path: Path, download: Download) -> Worksheet:
@@ -93,6 +107,12 @@ def _due(row: Row) -> datetime | None:
     return parse_time(extension[1] if extension else row.values["due"])
 
 
+def _upload(row: Row) -> Upload:
+    status = row.values["status"].lower()
+    time = parse_time(row.values["handed_in"])
+    return Upload(time, bool(_SUBMITTED.match(status)), bool(re.search(_ABSENT, status)))
+
+
 def has_work(row: Row) -> bool:
     """Moodle shows a submission, or a grade above 0."""
     return bool(_SUBMITTED.match(row.values["status"]) or re.search("[1-9]", row.values["grade"]))
@@ -102,7 +122,6 @@ def _warnings(table: Table, submitted: dict[str, Submission], download: Download
     with_row = set(submitted.values())
     without_row = [submission.student for submission in download.submissions if submission not in with_row]
     present = [row for row in table.rows if row.number in submitted]
-    absent = [row for row in table.rows if row.number not in submitted]
     yield from _listed("no row of the worksheet clearly fits, so enter the grade by hand", without_row)
     yield from _listed(
         "taken for one person with a new name, since the number is the same",
@@ -110,10 +129,6 @@ def _warnings(table: Table, submitted: dict[str, Submission], download: Download
     )
     yield from _listed(
         "the grade is locked in Moodle and stays as it is", [r.who for r in present if r.is_locked]
-    )
-    yield from _listed(
-        "Moodle shows a submission that the download lacks",
-        [row.who for row in absent if _SUBMITTED.match(row.values["status"])],
     )
     for warning, pattern in _STATUS_WARNINGS.items():
         yield from _listed(

@@ -14,6 +14,7 @@ from coursekit.lms import Worksheet, is_anonymous
 from coursekit.lms.layouts.moodle import name_other_groups
 from coursekit.lms.names import name_keys
 from coursekit.lms.submissions import Participant, Submission
+from coursekit.lms.worksheet import Upload
 from coursekit.records.store import Record, StoredFile, sha256
 
 
@@ -46,6 +47,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     in_group: bool = False  # that account is a group's
     has_moved: bool = False  # the person's group has changed since that work came
     due: datetime | None = None  # an extension or an override
+    upload: Upload | None = None  # None from earlier releases, so that an upgrade reopens no grade
 
 
 class Listing(Struct, frozen=True, tag="list"):
@@ -158,11 +160,6 @@ class Account:
         last, current = self.last, self.versions.get(self.current, self.last)
         is_members_folder = last.system == "moodle" and last.name != last.group
         return is_members_folder and name_other_groups(current.name, last.name)
-
-    @property
-    def is_behind(self) -> bool:
-        """The LMS tells of a later upload than the one that the download holds."""
-        return bool(self.last.handed_in and self.last.handed_in != self.versions[self.last.digest].handed_in)
 
 
 def _completed(arrival: Arrival, known: Arrival) -> Arrival:

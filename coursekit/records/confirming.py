@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from coursekit.errors import CourseError
 from coursekit.records.decisions import Accept
 from coursekit.records.marks import OUTDATED_CODE
-from coursekit.records.standing import Standing
+from coursekit.records.standing import Standing, Version
 from coursekit.records.store import Index, Shown
 
 
@@ -35,7 +35,7 @@ def confirming(named: Sequence[Standing], index: Index) -> Confirming:
     found = Confirming()
     last_run = index.shown or {}
     for standing in named:
-        keys, version = standing.person.keys, standing.version
+        keys, version = standing.person.keys, standing.version or Version("", standing.result)
         found.keys |= keys
         asked = [question for question in standing.questions if question.can_accept]
         shown = next((last_run[key] for key in sorted(keys) if key in last_run), None)
@@ -43,7 +43,7 @@ def confirming(named: Sequence[Standing], index: Index) -> Confirming:
             found.refused.append(
                 f"unreadable, so --confirm does nothing; use `course review`: {standing.student}"
             )
-        if not (asked and version) or standing.status == "unreadable":
+        if not asked or standing.status == "unreadable":
             continue
         if keys.intersection(index.confirming):
             seen = []

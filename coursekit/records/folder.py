@@ -25,6 +25,7 @@ from coursekit.records.arrivals import (
     listings_of,
     unlogged,
 )
+from coursekit.records.behind import Signs
 from coursekit.records.confirming import shown_in
 from coursekit.records.decisions import (
     Action,
@@ -96,6 +97,7 @@ class Results:
         self.store, self.journal = Store(out), Journal(out, sheet.name)
         self.log = Lines[Arrival | Listing](self.store.arrivals, Arrival | Listing)
         self.accounts, self.listings = accounts_of(()), listings_of(())
+        self._signs = Signs(sheet.name, self.accounts, self.listings)
         self.mentions: list[Mention] = []
         self.added: list[Arrival] = []
         self.ungraded: Mapping[str, Result] = {}  # by record; through a fault of ours, so never stored
@@ -146,6 +148,11 @@ class Results:
     def unsure(self) -> list[Unsure]:
         self.snapshot()
         return self._roster[1]
+
+    def markers_of_unplaced_work(self) -> list[str]:
+        """Return who has marked work that is not in this folder, and fits none of its people."""
+        self.snapshot()
+        return self._signs.unplaced
 
     def own_roster(self) -> tuple[list[Person], list[Unsure]]:
         """Return the people and the questions on them that follow from this folder alone."""
@@ -269,6 +276,7 @@ class Results:
         self._log_unlogged_results()
         self._answers = answers.read(self.store.answers)
         self.accounts, self.listings = accounts_of(self.log.read()), listings_of(self.log.values)
+        self._signs = Signs(self.sheet.name, self.accounts, self.listings)
         arrivals = [line for line in self.log.values if isinstance(line, Arrival) and not line.part_of]
         self.subjects = dict(map(marked_subject, reversed(arrivals)))
 
@@ -337,9 +345,11 @@ class Results:
             )
         if (rules := rules_of(self.sheet, decisions)) != self._rules:
             self._rules = rules
+        self._signs.read_marks(decisions, history, self._roster[0], self._versions)
         memo = {}
         decisions = list(with_assumed_scope(decisions, self._roster[0], self.sheet, self.index.first_tasks))
-        for case in cases_of(self._roster[0], self._versions, decisions, self._rules, history):
+        cases = cases_of(self._roster[0], self._versions, decisions, self._rules, history)
+        for case in map(self._signs.added_to, cases):
             before = self._memo.get(key := case.members[0].key)
             memo[key] = before if before and before[0] == case else (case, [*standings_of(case, self.sheet)])
         standings = (standing for _, team in memo.values() for standing in team)

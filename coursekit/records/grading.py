@@ -131,12 +131,15 @@ def _standing(case: Case, person: Person, sheet: Sheet) -> tuple[Standing, objec
     returns = marking.still_open(came_since)
     on_team = [*_disputed_groups(case), *(case.rules.conflicts if version else ())]
     moves = {key: asked for key, asked in _moves(case, version).items() if marking.still_open([asked])}
-    if on_team or returns or person.key in moves:
+    missing = marking.still_open(case.missing)
+    if not (version or marked.tasks):  # there are no points that could be accepted
+        missing = [replace(question, kind="unreadable") for question in missing]
+    if on_team or returns or missing or person.key in moves:
         low, high = 0.0, max(marked.high, sheet.max_points)
     else:
         low, high = _span(marked, options if which_file else [], late, bool(on_time))
 
-    questions = [*returns, *which_file, *marked.questions, *on_time, *on_team, *moves.values()]
+    questions = [*returns, *which_file, *marked.questions, *missing, *on_time, *on_team, *moves.values()]
     is_stood_for = bool(group_keys) and not case.has_handed_in(person)
     standing = Standing(
         person,
@@ -151,7 +154,7 @@ def _standing(case: Case, person: Person, sheet: Sheet) -> tuple[Standing, objec
         late,
         team=tuple(member.key for member in case.members),
         partners=tuple(m.name for m in case.members if m is not person and not m.is_group),
-        has_row=bool(version or marked.tasks) and not is_stood_for,
+        has_row=bool(version or marked.tasks or missing) and not is_stood_for,
         removed=bool(participation.removal and not came_since),
         excused=participation.excused,
         admitted=participation.admitted,

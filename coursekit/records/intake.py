@@ -55,7 +55,7 @@ class Intake:
                 lines.append(arrival)
         lines += self._if_new(Listing("download", tuple(map(Entry, download.absent))))
         if worksheet:
-            lines += self._if_new(worksheet_listing(worksheet[1], keys))
+            lines += self._if_new(_with_uploads(worksheet_listing(worksheet[1], keys), worksheet[1]))
         results.note(lines)
         if worksheet:
             write_atomically(results.store.worksheet, worksheet[0].read_bytes())
@@ -111,6 +111,12 @@ class Intake:
         name = next(name for name in names if name.casefold() not in self._taken)
         self._taken.add(name.casefold())
         return name
+
+
+def _with_uploads(listing: Listing, worksheet: Worksheet) -> Listing:
+    """Return the listing with what each row shows of its work, to be compared with the downloads."""
+    entries = (structs.replace(e, upload=worksheet.uploads[e.person.lms_id]) for e in listing.entries)
+    return structs.replace(listing, entries=tuple(entries))
 
 
 def _described(key: str, submission: Submission, download: Download, source: str) -> Arrival:

@@ -9,9 +9,11 @@ from coursekit.records.marks import Marked, agreed
 from coursekit.records.standing import Case, Late, Question, Version
 
 DAY = 24 * 3600
+NEVER = datetime.max
 LATE = "late"  # the code of its questions
 MAY_BE_IN_TIME = "it is late by the time of the last of several files; this one may have come in time"
 TIME_IS_UNKNOWN = "the LMS calls it late but gives no time, so nothing is taken off"
+TIME_IS_OLD = "this file is newer than the worksheet, so it may be late; grade with a fresh worksheet"
 
 
 def lateness(case: Case, version: Version | None, marked: Marked) -> tuple[Late | None, list[Question]]:
@@ -26,12 +28,12 @@ def lateness(case: Case, version: Version | None, marked: Marked) -> tuple[Late 
     extensions, questions = _extensions(case)
     time = min((copy.handed_in for copy in copies if copy.handed_in), default=None)
     due = _due(case, version, copies, extensions)
+    if due and _is_undated(case, copies) and _percent(rule, time or due, due) < _percent(rule, NEVER, due):
+        questions.append(Question("doubt", TIME_IS_OLD, code="undated"))
     if time and due:
-        seconds = (time - due).total_seconds()
+        seconds, percent = (time - due).total_seconds(), _percent(rule, time, due)
         if seconds <= 60 * rule.grace_minutes:
             return None, questions
-        times = math.ceil(seconds / DAY) if rule.per_day else 1
-        percent = min(100.0, rule.percent * times)
         if percent and version.may_be_earlier:
             questions.append(Question("doubt", MAY_BE_IN_TIME, code=LATE))
         return Late(seconds, percent, round(max(0.0, marked.points) * percent / 100, 2)), questions
@@ -42,6 +44,19 @@ def lateness(case: Case, version: Version | None, marked: Marked) -> tuple[Late 
     return Late(0.0), questions
 
 
+def _percent(rule: Deadline, time: datetime, due: datetime) -> float:
+    """Return how many percent of its points a file loses if it comes at this time."""
+    seconds = (time - due).total_seconds()
+    if seconds <= 60 * rule.grace_minutes:
+        return 0.0
+    times = math.ceil(seconds / DAY) if rule.per_day else 1
+    return min(100.0, rule.percent * times)
+
+
+def _is_undated(case: Case, copies: Sequence[Version]) -> bool:
+    return any((copy.part_of or copy.digest) in case.undated for copy in copies)
+
+
 def _extensions(case: Case) -> tuple[list[datetime], list[Question]]:
     """Return the ends of the members' extensions, and the markers' conflicts about them."""
     ends, conflicts = [], []
@@ -50,7 +65,7 @@ def _extensions(case: Case) -> tuple[list[datetime], list[Question]]:
         word, disputed = agreed(own, "the extension", _extension_text)
         conflicts += disputed
         if word and word.granted:
-            ends.append(word.until or datetime.max)
+            ends.append(word.until or NEVER)
     return ends, conflicts
 
 

@@ -102,6 +102,8 @@ class Case:
     decisions: tuple[Decision[Action], ...]
     disputed_groups: tuple[Decision[Group], ...]
     rules: Rules
+    missing: tuple[Question, ...] = ()  # about work that a worksheet or a mark tells of, and that is not here
+    undated: frozenset[str] = frozenset()  # the digests of the files that are newer than the worksheet
 
     @property
     def different_versions(self) -> tuple[Version, ...]:
@@ -210,7 +212,8 @@ class Standing:
     @property
     def status(self) -> Literal["ok", "review", "unreadable", "absent"]:
         if not self.tasks:
-            return "unreadable" if self.version else "absent"
+            is_missing = any(question.kind == "unreadable" for question in self.questions)
+            return "unreadable" if self.version or is_missing else "absent"
         return "review" if self.questions else "ok"
 
     @property

@@ -66,9 +66,7 @@ class Index:
     credit: Credit = "all-or-nothing"  # format 1 knew no other
     sheet_hash: str = ""
     tasks: dict[str, float] = field(default_factory=dict)
-    first_tasks: dict[str, float] = field(
-        default_factory=dict
-    )  # for marks that do not name the task's points
+    first_tasks: dict[str, float] = field(default_factory=dict)  # for marks of earlier releases
     confined: bool = True
     shown: Shown | None = None  # by person, the file and questions that that run listed
     confirming: tuple[str, ...] = ()  # whose --confirm has stood in the command since it was used

@@ -64,6 +64,14 @@ class SheetColumn:
         return bool(is_possible and self._shared_names & name_keys(participant.person.name))
 
     @cached_property
+    def _markers_of_unplaced_work(self) -> list[str]:
+        return self.folder.markers_of_unplaced_work()
+
+    def may_own_unplaced_work(self, participant: Participant) -> bool:
+        """Return whether work that was marked in another copy of the folder may be the participant's."""
+        return bool(self._markers_of_unplaced_work) and not self._has_own(participant)
+
+    @cached_property
     def _groups_without_members(self) -> tuple[Standing, ...]:
         """Only Moodle's worksheet tells who is in a group."""
         standings = (s for s in self.folder.standings().values() if not s.removed and not s.partners)
@@ -101,6 +109,11 @@ class SheetColumn:
                 else "grade it with a --roster that has this person"
             )
             yield f"one of a namesake's files may be this person's; {way}"
+        if self.may_own_unplaced_work(participant):
+            yield (
+                f"{' and '.join(self._markers_of_unplaced_work)} marked work that is not in this folder, "
+                "and may be this person's; grade the download that holds it"
+            )
         if self.possible_groups(participant):
             yield "may be in a Moodle group; grade that sheet again with --worksheet"
         if others := [other for other in participant.maybe.get(self.name, ()) if _has_weight(other)]:
@@ -113,7 +126,7 @@ class SheetColumn:
         if not own and participant.person.is_anonymous:  # this may be anybody
             return self._between(0, float(max(self.maxima))) | self._of_all(maybe)
         shared = [self._between(p.low, p.high) for p in self.proposed_partners(participant)]
-        if self.may_lie_with_a_namesake(participant):
+        if self.may_lie_with_a_namesake(participant) or self.may_own_unplaced_work(participant):
             shared.append(self._between(0, float(max(self.maxima))))
         others = self._of_all(maybe) | self._of_all(self.possible_groups(participant))
         return (self._of(own) if own else self._between(0, 0)).union(others, *shared)

@@ -150,7 +150,8 @@ def test_a_time_belongs_to_its_file_whichever_download_is_older(course):
 
     graded("d", "d", 1)
     graded("d", "abcd", 1)
-    assert "is the download old? Bea_1\n" in graded("d", "abcd", 2).printed
+    rows = graded("d", "abcd", 2).rows
+    assert "later upload (2026-12-02 10:15)" in rows["Bea_1"]["note"] and rows["Cem_2"]["status"] == "ok"
     assert points_by_name(course, DUE) == {("Bea", "Bea_1"): 4, ("Cem", "Cem_2"): 5}
 
 

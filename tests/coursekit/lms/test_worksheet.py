@@ -258,7 +258,6 @@ def test_blind_marking_and_other_forms_of_a_name(grade, text, students):
     ("text", "warning"),
     [
         (as_csv(ROWS[0]), "enter the grade by hand: Jörg Müller_12"),
-        (as_csv(*ROWS, row(14, "Bea Beispiel")), "the download lacks: Bea Beispiel"),
         (as_csv(ROWS[0] | {"status": "Keine Abgabe"}, ROWS[1]), "shows no submission"),
         (as_csv(ROWS[0] | {"status": "Entwurf (nicht abgegeben)"}, ROWS[1]), "a draft"),
         (
@@ -273,6 +272,11 @@ def test_blind_marking_and_other_forms_of_a_name(grade, text, students):
 def test_warnings(grade, text, warning):
     (only,) = grade(text)[0].warnings
     assert warning in only
+
+
+def test_a_submission_that_the_download_lacks_is_passed_on(grade):
+    worksheet = grade(as_csv(*ROWS, row(14, "Bea Beispiel")))[0]
+    assert worksheet.uploads["14"].is_submitted and "14" not in worksheet.submitted
 
 
 @pytest.mark.parametrize(
