@@ -247,7 +247,7 @@ def _refuse_placeholders(path: Path, entries: Sequence[str]) -> None:
     shapes = Counter(map(_shape, sizes))
     for entry in entries:
         team, shape = entry.casefold(), _shape(entry.casefold())
-        is_tick = _TICK.fullmatch(team) and not (team == "x" and "w" in sizes)  # teams from A to X
+        is_tick = _TICK.fullmatch(team) and not (team == "x" and sizes.keys() & {"w", "y"})  # lettered teams
         is_odd = shape != "numbered" and 2 * (shapes[shape] - 1) < len(sizes) - 1
         if sizes[team] > 1 and (is_tick or is_odd):
             raise CourseError(

@@ -134,10 +134,11 @@ def _on_file(folder: Folder, standing: Standing) -> Iterator[Ask]:
     if topic == WHICH_FILE:
         choices = files
     else:
-        nothing = tuple(Points(key, standing.file, task.name, 0.0) for task in folder.sheet.tasks)
+        nothing: list[Action] = [Points(key, standing.file, task.name, 0.0) for task in folder.sheet.tasks]
+        if not standing.version:
+            nothing.append(accept)  # which settles that a file is missing
         stand = Choice(f"The {points_text(standing.points)} points stand", (accept,), is_proposed=True)
-        zero = nothing if standing.version else (*nothing, accept)  # which settles that a file is missing
-        first = Choice("Give 0 points", zero) if topic == UNREADABLE else stand
+        first = Choice("Give 0 points", tuple(nothing)) if topic == UNREADABLE else stand
         choices = [first, *files[1:], Choice("Remove this person from the sheet", (Remove(key),))]
         if any(question.code == LATE for question in questions):
             in_time = Extend(key, standing.version.handed_in if standing.version else None)

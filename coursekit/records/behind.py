@@ -20,7 +20,10 @@ from coursekit.records.standing import Case, Question, Version
 from coursekit.records.store import StoredFile, sha256
 
 NOT_DOWNLOADED = "Moodle shows a submission that the download lacks; grade a fresh download"
-LATER_UPLOAD = "Moodle shows a later upload ({:%Y-%m-%d %H:%M}) than this file; grade a fresh download"
+LATER_UPLOAD = (
+    "Moodle shows a later upload ({:%Y-%m-%d %H:%M}) than this file; "
+    "grade a fresh download, or accept if it is the same file"
+)
 MARKED_ELSEWHERE = "{} marked a file that is not in this folder; grade the download that holds it"
 ZONE_STEP = timedelta(minutes=15)  # any two time zones differ by a multiple of it
 
@@ -64,7 +67,7 @@ class Signs:
         not_missed = {digest_of([StoredFile(a.name, sha256(a.data))]) for a in undone if isinstance(a, Add)}
         not_missed |= {EARLIER_FILE, LOST_DIGEST}
         anyones, joined = _digests(one for own in versions.values() for one in own), _ever_joined(history)
-        files = {}
+        files: dict[str, set[str]] = {}
         for person in people:
             has_shared = person.keys & joined or any(mention.team for mention in person.mentions)
             files |= dict.fromkeys(person.keys, anyones if has_shared else _digests(versions[person.key]))

@@ -119,7 +119,9 @@ def test_an_extension_holds_for_the_student_and_the_partner(office, until, point
 def test_a_file_that_was_in_time_stays_so_when_it_is_uploaded_again(office):
     office.grade({ERIKA: RIGHT})
     office.decide(Deadline(DUE, 25))
-    assert office.grade({ERIKA: RIGHT}, times=LATER).of(ERIKA) == ("ok", "4", "4,00")
+    # The later time may just as well show that the download is old.
+    assert office.grade({ERIKA: RIGHT}, times=LATER).of(ERIKA) == ("review", "4", "")
+    assert office.grade({ERIKA: RIGHT}, times=LATER, confirm=[ERIKA]).of(ERIKA) == ("ok", "4", "4,00")
 
 
 @pytest.mark.parametrize(
