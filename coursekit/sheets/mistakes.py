@@ -35,7 +35,7 @@ COMMON = _by_name(
     KnownMistake(
         "constant",
         NOTHING,
-        "Ihre Funktion liefert für jede Eingabe dasselbe Ergebnis.",
+        "Ihre Funktion liefert für alle geprüften Eingaben dasselbe Ergebnis.",
         "Das Ergebnis muss von den Werten der Argumente abhängen. Vielleicht geben Sie feste Zahlen "
         "zurück oder rechnen mit einer Variablen von außerhalb der Funktion. Oder Sie zählen immer "
         "alles: `len(maske)` zählt auch die `False`, `maske.sum()` nur die `True`.",
@@ -55,7 +55,7 @@ COMMON = _by_name(
     KnownMistake(
         "text",
         SLIP,
-        "Ihre Lösung liefert einen Text statt einer Zahl.",
+        "Ihre Lösung liefert einen Text statt einer Zahl oder eines anderen Werts.",
         "Mit einem Text lässt sich nicht weiterrechnen. Formatieren Sie erst bei der Ausgabe.",
     ),
     KnownMistake(
@@ -68,7 +68,7 @@ COMMON = _by_name(
     KnownMistake(
         "hard-coded",
         NOTHING,
-        "In Ihrer Funktion steht das Ergebnis eines sichtbaren Tests als feste Zahl.",
+        "In Ihrer Funktion steht das Ergebnis eines sichtbaren Tests als fester Wert.",
         "Die sichtbaren Tests sind nur Beispiele. Ihre Funktion muss jedes Ergebnis selbst berechnen.",
     ),
     KnownMistake(

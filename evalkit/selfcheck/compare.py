@@ -32,7 +32,10 @@ def same(actual: object, expected: object) -> bool:
     wanted = as_floats(expected)
     if wanted is None:  # parts of different lengths or kinds
         if not isinstance(expected, SEQUENCES):
-            raise TypeError(f"Ein Sollwert vom Typ {type(expected).__name__} lässt sich nicht vergleichen.")
+            raise TypeError(
+                f"Ein Sollwert vom Typ {type(expected).__name__} lässt sich nicht vergleichen. "
+                "Ist er so gemeint, prüfen Sie ihn mit assert."
+            )
         if not isinstance(actual, SEQUENCES) or getattr(actual, "ndim", 1) == 0:
             return False
         return len(actual) == len(expected) and all(map(same, actual, expected))

@@ -10,8 +10,8 @@ from typing import Any
 from evalkit.selfcheck.observe import Behaviour, alike
 
 NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.(\d+))?(?:e[-+]?\d+)?")
-ABRIDGED = 100  # NumPy does not print a longer result in full
-FURTHER_NUMBERS = 5  # that may stand beside a result; in a long list, any number can be found
+WORD = re.compile(r"\w+|[^\w\s()\[\]{},:'\"]")  # or a sign that is not Python's way to print containers
+ABRIDGED, SHOWN_AT_EACH_END = 100, 3  # of a longer result, NumPy or the sandbox may leave out numbers
 
 Likeness = Callable[[Behaviour, Behaviour], bool]
 
@@ -94,10 +94,11 @@ def _disguises(seen: Sequence[Behaviour], right: Sequence[Behaviour]) -> Iterato
     """Ways in which any task's result can be handed over wrongly, as far as they may apply."""
     yield "", Behaviour.like
     numbers = [number for behaviour in seen for number in behaviour.numbers]
-    if any(behaviour.kind == "prints" for behaviour in seen):
-        yield "prints", lambda ours, theirs: ours.like(theirs) or _spells_out(_printed(ours), theirs)
-    if any(map(_returned_text, seen)):
-        yield "text", lambda ours, theirs: ours.like(theirs) or _spells_out(_returned_text(ours), theirs)
+    for name, text_of in (("prints", _printed), ("text", _returned_text)):
+        if any(map(text_of, seen)):
+            # At the same end for every input, since somewhere in a printed list any result can be found.
+            yield name, partial(_spells_out, text_of, False)
+            yield name, partial(_spells_out, text_of, True)
     digits = next((d for d in range(7) if all(round(number, d) == number for number in numbers)), 12)
     if any(abs(n) > 1 for n in numbers) and all(abs(n) <= 1 for b in right for n in b.numbers):
         yield "percent", partial(_after, lambda share: round(100 * share, digits))
@@ -122,28 +123,33 @@ def _after(change: Callable[[float], float], ours: Behaviour, theirs: Behaviour)
     return ours.kind == theirs.kind and alike(ours.key, changed(theirs.key))
 
 
-def _spells_out(text: str, theirs: Behaviour) -> bool:
-    """Whether a text holds the result's numbers in order, perhaps rounded, in per cent or among others."""
-    if not text:
-        return False
+def _spells_out(
+    text_of: Callable[[Behaviour], str], at_end: bool, ours: Behaviour, theirs: Behaviour
+) -> bool:
+    """Whether our text starts or ends with their result, its numbers perhaps rounded or in per cent."""
+    text = text_of(ours)
+    if ours.like(theirs) or not text or theirs.kind != "value":
+        return ours.like(theirs)
+    step = -1 if at_end else 1
+    if not _holds_only_numbers(theirs.key):
+        words = WORD.findall(theirs.shown)[::step]
+        return WORD.findall(text)[::step][: len(words)] == words
     if not any(character.isdigit() for character in text):
         text = text.replace("True", "1").replace("False", "0")
-    if len(theirs.numbers) > ABRIDGED:
-        return True
-    written = NUMBER.finditer(text)
-    is_brief = len(NUMBER.findall(text)) <= len(theirs.numbers) + FURTHER_NUMBERS
-    return (
-        theirs.kind == "value"
-        and is_brief
-        and all(
-            any(
-                abs(float(found[0]) - factor * number) <= 0.5 * 10 ** -len(found[1] or "000000") + 1e-9
-                for found in written
-                for factor in (1, 100)
-            )
-            for number in theirs.numbers
-        )
-    )
+    numbers = theirs.numbers[::step][: SHOWN_AT_EACH_END if len(theirs.numbers) > ABRIDGED else None]
+    written = [*NUMBER.finditer(text)][::step]
+    return len(written) >= len(numbers) and all(map(_is_written_as, numbers, written))
+
+
+def _holds_only_numbers(key: Any) -> bool:
+    if isinstance(key, list | dict):
+        return all(map(_holds_only_numbers, key.values() if isinstance(key, dict) else key))
+    return isinstance(key, float)
+
+
+def _is_written_as(number: float, written: re.Match[str]) -> bool:
+    allowed = 0.5 * 10 ** -len(written[1] or "000000") + 1e-9
+    return any(abs(float(written[0]) - factor * number) <= allowed for factor in (1, 100))
 
 
 def _changers(seen: Sequence[Behaviour], singles: Iterable[Suspect]) -> set[frozenset[str]]:

@@ -62,6 +62,8 @@ class Behaviour:
         return numbers_in(self.key) if self.kind == "value" else []
 
     def like(self, other: "Behaviour") -> bool:
+        if (self.kind, other.kind) == ("prints", "nothing"):  # both return None, and printing is no mistake
+            return True
         return self.kind == other.kind and alike(self.key, other.key)
 
 

@@ -56,6 +56,44 @@ def test_what_fits_nothing_gets_no_name(function):
     assert fitting_mistakes(behaviours(function), behaviours(share), SINGLES, PAIRS) == set()
 
 
+def passed(points):
+    return [name for name, value in points.items() if value >= 5]
+
+
+LISTS = [([2, 1, 2],), ([5, 4, 4, 1],), ([3, 8, 1],), ([1, 2],)]
+POINTS = [({"Ada": 7, "Bo": 2},), ({"Cem": 1, "Dana": 9, "Eva": 5},), ({"Finn": 0},)]
+
+
+@pytest.mark.parametrize(
+    ("right", "inputs", "function", "names"),
+    [
+        (passed, POINTS, lambda x: print("Bestanden:", passed(x)), [{"prints"}]),
+        (passed, POINTS, lambda x: ", ".join(passed(x)) or "-", [{"text"}]),
+        (passed, POINTS, lambda x: print("keine Ahnung"), []),
+        (passed, POINTS, print, []),
+        (passed, POINTS, str, []),
+        (max, LISTS, lambda x: print(max(x), "von", len(x)), [{"prints"}]),
+        (max, LISTS, lambda x: print(x, max(x)), [{"prints"}]),
+        (max, LISTS, print, []),
+        (set, LISTS, lambda x: print("keine Ahnung"), []),
+        (lambda x: "*" * len(x), LISTS, lambda x: print("keine Ahnung"), []),
+        (lambda x: list(dict.fromkeys(x)), LISTS, print, []),
+        (lambda x: x[0] == 1, LISTS, lambda x: print("True or False"), []),
+        (lambda x: np.arange(2000) * x[0], LISTS, lambda x: print(np.arange(2000) * x[0]), [{"prints"}]),
+        (lambda x: np.arange(2000) * x[0], LISTS, lambda x: print("keine Ahnung"), []),
+    ],
+)
+def test_a_text_counts_only_if_it_shows_the_result(right, inputs, function, names):
+    seen, due = ([observe(each, args) for args in inputs] for each in (function, right))
+    assert [*fitting_mistakes(seen, due, [], [])] == names
+
+
+def test_printing_is_no_failure_where_the_right_result_is_none():
+    silent, printing = observe(lambda: None, ()), observe(lambda: print("leer"), ())
+    assert printing.like(silent)
+    assert not silent.like(printing)
+
+
 def test_two_names_for_one_behaviour_are_both_reported():
     twins = [*SINGLES, suspect("twin", of=0)]
     found = fitting_mistakes(behaviours(lambda x: share(x, of=0)), behaviours(share), twins, [])

@@ -69,10 +69,9 @@ def _observe(session: Session, answer: Answer, catalogue: Catalogue) -> Observed
         # The probes come first: the feedback quotes them, so no hidden input may have been seen.
         seen, leftover = observer.on_all(probes), None
         if differing := observer.second_call_that_differs(probes, seen, answer.cells):
-            number, second = differing
-            twice = example(
-                catalogue, "\n".join([catalogue.calls[number]] * 2), second, catalogue.right[number]
-            )
+            before, number, second = differing
+            calls = f"{catalogue.calls[before]}\n{catalogue.calls[number]}"
+            twice = example(catalogue, calls, second, catalogue.right[number])
             leftover = replace(mistake_named(catalogue.answers, "leftover-state"), example=twice)
             observer.before_each_call = answer.cells
             seen = observer.on_all(probes)
@@ -88,7 +87,9 @@ def _with_explanation(
     definitions = own_definitions(answer)
     idle = worthless.idle_behaviour(catalogue, seen)
     if idle and worthless.computes_nothing(definitions):
-        return replace(facts, worthless=replace(explained_by(answers, [idle]), share=0.0))
+        is_hard_coded = idle != "returns-input" and worthless.answers_only_the_visible_test(catalogue, seen)
+        named = explained_by(answers, ["hard-coded" if is_hard_coded else idle])
+        return replace(facts, worthless=replace(named, share=0.0))
     if idle != "constant" and worthless.holds_a_visible_result(definitions, catalogue):
         return replace(facts, worthless=explained_by(answers, ["hard-coded"]))
     faults = [*attempt.loading_faults.values(), attempt.test.fault, *(students_fault(b.error) for b in seen)]
@@ -106,7 +107,7 @@ def _with_explanation(
         return replace(facts, only_on_edge=search.shown_in(edge))
     if repaired := search.repair():
         return replace(facts, repaired=repaired)
-    if idle in ("constant", "returns-input") and not worthless.has_loop(definitions):
+    if idle in ("constant", "returns-input") and not worthless.is_an_attempt(idle, definitions, catalogue):
         return replace(facts, worthless=explained_by(answers, [idle]))
     return facts
 

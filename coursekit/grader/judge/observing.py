@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from coursekit.grader.judge.calling import Caller, StandIn, students_fault
@@ -63,16 +64,20 @@ class Observer:
 
     def second_call_that_differs(
         self, inputs: Sequence[Arguments], seen: Sequence[Behaviour], cells: Sequence[Code]
-    ) -> tuple[int, Behaviour] | None:
-        """Return a probe's number and its second result, if the function keeps something between calls."""
+    ) -> tuple[int, int, Behaviour] | None:
+        """Return the numbers of two probes and the second result, if the first call changes that result."""
         if self.stops or all(map(Behaviour.like, self.on_all(inputs[:REPEATED]), seen)):
             return None
-        for number, args in enumerate(inputs):
+
+        def afresh(*numbers: int) -> Behaviour:
             for code in cells:
                 self.session.run(code, SECONDS_PER_CALL)
-            first, second = self.on_all([args]) + self.on_all([args])
-            if not first.like(second):
-                return number, second
+            return [self.on_all([inputs[number]])[0] for number in numbers][-1]
+
+        # The same call twice shows it best, but not a function that keeps, say, a list without repeats.
+        for before, number in [*((n, n) for n in range(len(inputs))), *pairwise(range(len(inputs)))]:
+            if not afresh(number).like(second := afresh(before, number)):
+                return before, number, second
         return None
 
 

@@ -58,9 +58,10 @@ class EditedText:
         return EditedText(self.texts, self.edits, tuple(scores), self.follows_an_error)
 
     def after(self, edit: Edit, follows_an_error: bool) -> "EditedText":
-        return EditedText(
-            (*self.texts, edit.applied_to(self.text)), (*self.edits, edit), (), follows_an_error
-        )
+        text = edit.applied_to(self.text)
+        if self.edits and edit.only_rewrites(self.edits[-1]):  # one place was wrong, so it is one mistake
+            return EditedText((*self.texts[:-1], text), (*self.edits[:-1], edit), (), follows_an_error)
+        return EditedText((*self.texts, text), (*self.edits, edit), (), follows_an_error)
 
 
 def own_definitions(answer: Answer) -> list[Statement]:
@@ -276,11 +277,15 @@ class RepairSearch:
         first, *others = found.mistakes
         evident = evident_mistake(self.seen, self.catalogue.right)
         adds_return = first.name == "small-slip" and "return" in (first.corrected or "")
-        if not (adds_return and evident in ("no-return", "prints")):
-            return found
-        named = explained_by(self.catalogue.answers, [evident, *(other.name for other in others)])
-        first = replace(named.mistakes[0], line=first.line, corrected=first.corrected)
-        return replace(named, mistakes=(first, *others))
+        if adds_return and evident in ("no-return", "prints"):
+            found = explained_by(self.catalogue.answers, [evident, *(other.name for other in others)])
+            first = replace(found.mistakes[0], line=first.line, corrected=first.corrected)
+        if others and not {*others[0].line.split("\n")} <= {*self.original.text.split("\n")}:
+            # The second edit is in a line that the first has changed, and the student never wrote that line.
+            line, corrected = changed_lines(self.original.text, version.text)
+            first = replace(first, line="", corrected=None)
+            others = [replace(others[0], line=line, corrected=corrected)]
+        return replace(found, mistakes=(first, *others))
 
 
 def _only_avoids(fault: Fault, edit: Edit, text: str) -> bool:

@@ -25,11 +25,12 @@ from coursekit.sheets.edits.typos import WANTS_AN_ARRAY, error_edits, syntax_edi
 from coursekit.sheets.model.trusted import TookTooLong, cpu_limit, with_copies
 from coursekit.sheets.model.ways import Ways
 from evalkit.selfcheck.naming import NUMBER, certain
-from evalkit.selfcheck.observe import canonical, numbers_in
+from evalkit.selfcheck.observe import alike, canonical, numbers_in
 from evalkit.selfcheck.values import EXACT_DIGITS, TELLING_DIGITS, Reading, as_given, comparable
 
 PAIR_DIGITS = 4  # there are many more pairs of wrong ways than single ones
 MINUS_ZERO = re.compile(r"=\s*\(?\s*-\s*0\s*,")
+ROUNDING = re.compile(r"round|trunc|floor|ceil|\bint\(|//|\.\d+[fg%]")
 MAX_EDITS = 8  # that are tried for one error; each takes a run of the notebook
 
 
@@ -49,9 +50,13 @@ class ShownWay:
         variables = [number for name, number in self.attempt.numbers.items() if self._draws_on_data([name])]
         return [*variables, *(float(found[0]) for text in self._printed for found in NUMBER.finditer(text))]
 
+    @property
+    def is_typed(self) -> bool:
+        return not self._draws_on_data(self.attempt.answer.task.own_names)
+
     def is_computed(self, reading: Reading) -> bool:
         """Return whether the value comes from the data. One that is copied from the own output does."""
-        if self._draws_on_data(self.attempt.answer.task.own_names):
+        if not self.is_typed:
             return True
         if isinstance(reading.meant, Decimal):
             return any(reading.fits(number) or reading.fits(number / 100) for number in self.shown)
@@ -59,12 +64,19 @@ class ShownWay:
 
     @property
     def has_any_computation(self) -> bool:
-        """Whether the student's own statements beside the other tasks' answers touch the data at all."""
-        answer = self.attempt.answer
-        own = [
-            s for s in answer.statements if s.kind not in ("definition", "import") and not self._is_given(s)
-        ]
-        return any(s.error or self._draws_on_data(s.reads | (s.binds - self._data)) for s in own)
+        """Whether the student's own statements touch the data at all, or calculate with copied numbers."""
+        own = [s for s in self._own_statements if s.kind not in ("definition", "import")]
+        touches_data = any(s.error or self._draws_on_data(s.reads | (s.binds - self._data)) for s in own)
+        return touches_data or self._calculates(self.attempt.answer.task.own_names)
+
+    def is_near_by_chance(self, reading: Reading, right: Any) -> bool:
+        """Return whether a computed number looks like the right one rounded, though no code rounds."""
+        is_short = reading.digits <= PAIR_DIGITS and not alike(float(reading.meant), right)
+        return is_short and not any(ROUNDING.search(statement.text) for statement in self._own_statements)
+
+    @cached_property
+    def _own_statements(self) -> list[Statement]:
+        return [statement for statement in self.attempt.answer.statements if not self._is_given(statement)]
 
     def _is_given(self, statement: Statement) -> bool:
         return any(statement.text in cell.public for cell in self.attempt.answer.prepared.sheet.cells)
@@ -77,12 +89,13 @@ class ShownWay:
 
     def _draws_on_data(self, names: Iterable[str]) -> bool:
         """Return whether these names are computed from the sheet's data, or at all if the task has none."""
-        answer = self.attempt.answer
-        if not self._task_has_data:
-            # The task's text gives the numbers, so any arithmetic is a way.
-            trees = (s.node for s in statements_behind(names, answer.statements) if s.node)
-            return any(isinstance(node, ast.BinOp | ast.Call) for tree in trees for node in ast.walk(tree))
-        return bool(needed_for(names, answer.statements) & self._data)
+        if not self._task_has_data:  # the task's text gives the numbers, so any arithmetic is a way
+            return self._calculates(names)
+        return bool(needed_for(names, self.attempt.answer.statements) & self._data)
+
+    def _calculates(self, names: Iterable[str]) -> bool:
+        trees = (s.node for s in statements_behind(names, self.attempt.answer.statements) if s.node)
+        return any(isinstance(node, ast.BinOp | ast.Call) for tree in trees for node in ast.walk(tree))
 
     @cached_property
     def _task_has_data(self) -> bool:
@@ -106,7 +119,7 @@ def look_into_value(attempt: Attempt, facts: Evidence) -> Evidence:
     ways = _ways_for(attempt)
     if way.value is None:
         last_variable = [number for number in attempt.numbers.values() if number in way.shown][-1:]
-        is_shown = any(_is_rounded(number, ways.right) for number in (*way.shown[-1:], *last_variable))
+        is_shown = any(_is_rounded(way, number, ways.right) for number in (*way.shown[-1:], *last_variable))
         return replace(facts, known=explained_by(answers, ["not-stored"]) if is_shown else None)
     if known := _known(way, ways):
         return replace(facts, known=known)
@@ -164,6 +177,8 @@ def _explain_reading(reading: Reading, way: ShownWay, ways: Ways) -> Explanation
         return None
     if reading.fits(ways.right):
         is_rounded = reading.digits < EXACT_DIGITS and not reading.is_whole
+        if is_rounded and not way.is_typed and way.is_near_by_chance(reading, ways.right):
+            return None
         return explained_by(answers, reading.forms or ["rounded"]) if reading.forms or is_rounded else None
     if not is_computed:
         return None
@@ -249,6 +264,8 @@ def _model_solutions_way(own: Attempt) -> Any:
     return None
 
 
-def _is_rounded(number: float, known: Any) -> bool:
+def _is_rounded(way: ShownWay, number: float, right: Any) -> bool:
     reading = Reading(as_given(number))
-    return reading.digits >= TELLING_DIGITS and reading.fits(known)
+    return (
+        reading.digits >= TELLING_DIGITS and reading.fits(right) and not way.is_near_by_chance(reading, right)
+    )

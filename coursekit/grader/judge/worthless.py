@@ -17,8 +17,7 @@ FEWEST_INPUTS = 3
 
 def idle_behaviour(catalogue: Catalogue, seen: Sequence[Behaviour]) -> str:
     """Return the name of the mistake if the results do not follow from the input, or only repeat it."""
-    # The visible test's inputs are the ones that a hard-coded answer knows.
-    numbers = [n for n in range(len(seen)) if n not in catalogue.edges and n not in catalogue.visible]
+    numbers = _unannounced(catalogue, seen)
     if len(numbers) < FEWEST_INPUTS or not catalogue.failing(seen):
         return ""
     if all(seen[n].kind == "nothing" for n in numbers):
@@ -45,9 +44,20 @@ def computes_nothing(definitions: Sequence[Statement]) -> bool:
     return all(statement.node for statement in definitions)
 
 
-def has_loop(definitions: Sequence[Statement]) -> bool:
-    """Code with a loop is a real attempt, in which a single wrong line can make every result the same."""
-    return any(isinstance(node, LOOPS) for node in _nodes(definitions))
+def is_an_attempt(idle: str, definitions: Sequence[Statement], catalogue: Catalogue) -> bool:
+    """Return whether a single wrong line may be what makes the function idle.
+
+    That can be so in a loop, and wherever the arguments go into a result that is always the same.
+    """
+    has_loop = any(isinstance(node, LOOPS) for node in _nodes(definitions))
+    return has_loop or (idle == "constant" and not ignores_most_arguments(definitions, catalogue))
+
+
+def answers_only_the_visible_test(catalogue: Catalogue, seen: Sequence[Behaviour]) -> bool:
+    """Return whether an idle function makes an exception for an input of the visible test."""
+    usual = next(seen[number] for number in _unannounced(catalogue, seen))
+    exceptions = (n for n in catalogue.visible if n not in catalogue.edges and not seen[n].like(usual))
+    return any(seen[number].like(catalogue.right[number]) for number in exceptions)
 
 
 def ignores_most_arguments(definitions: Sequence[Statement], catalogue: Catalogue) -> bool:
@@ -97,6 +107,11 @@ def holds_a_visible_result(definitions: Sequence[Statement], catalogue: Catalogu
                     constants.add(above / below)
     unusual = (number for number in catalogue.visible_numbers if round(number * 200, 6) % 1)
     return any(math.isclose(number, constant, rel_tol=2e-4) for number in unusual for constant in constants)
+
+
+def _unannounced(catalogue: Catalogue, seen: Sequence[Behaviour]) -> list[int]:
+    """Return the numbers of the inputs that a hard-coded answer cannot know."""
+    return [n for n in range(len(seen)) if n not in catalogue.edges and n not in catalogue.visible]
 
 
 def _nodes(definitions: Sequence[Statement]) -> list[ast.AST]:

@@ -26,6 +26,11 @@ class Edit:
             text = text[:start] + new + text[end:]
         return text
 
+    def only_rewrites(self, earlier: "Edit") -> bool:
+        """Return whether it replaces exactly the text that the edit before it has written."""
+        (start, _, written), *further = earlier.replacements
+        return not further and [span[:2] for span in self.replacements] == [(start, start + len(written))]
+
     def lines_in(self, text: str) -> range:
         """Return the numbers of the lines that it touches, from 1."""
         start, end = min(self.replacements)[0], max(self.replacements)[1]

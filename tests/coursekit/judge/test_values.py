@@ -9,7 +9,7 @@ from tests.coursekit.own_sheet import own_course, solution
 from tools.cohort import filled_in
 
 CELLS = [
-    code("data = [1, 2, 4]"),
+    code("data = [1, 2, 4]\nother = [-0.333, 5]"),
     solution("m", "def mean(items):", "return sum(items) / len(items) if items else 0"),
     graded("mean", "assert [mean([1, 3]), mean([2, 7, 9]), mean([])] == [2, 6, 0]", 4),
     solution("g", "gap = None", "gap = 2 - mean(data)"),
@@ -35,6 +35,9 @@ CASES = {
         "ok",
         3,
     ),
+    "near_by_chance": ({"g": "gap = other[0]"}, "gap", "review", 2),
+    "printed_and_near_by_chance": ({"g": "print(other[0])"}, "gap", "review", 2),
+    "copied_numbers_miscounted": ({"g": "gap = 2 - (1 + 2 + 4) / 4"}, "gap", "review", 2),
     "right_choice_spelt_otherwise": ({"c": "choice = ' b'"}, "choice", "review", 2),
     "wrong_choice": ({"c": "choice = 'A'"}, "choice", "ok", 0),
     "zero_is_no_tiny_result": ({"r": "def rare(n):\n    return 0.0 + 3 / n**2"}, "rare", "ok", 2),

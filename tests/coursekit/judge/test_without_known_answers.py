@@ -49,7 +49,26 @@ SEARCH = "for at, item in enumerate(seq):\n    if x <= item:\n        return at"
 # The task, the function's body, its points, and words of the feedback.
 SETTLED = {
     "returns_its_input": ("by_age", "return lst", 0, "unverändert zurück"),
-    "constant": ("position", "return 2", 0, "für jede Eingabe dasselbe"),
+    "constant": ("position", "return 2", 0, "für alle geprüften Eingaben dasselbe"),
+    "knows_only_the_visible_test": (
+        "ordered",
+        "if lst == [3, 1, 2]:\n    return [1, 2, 3]",
+        0,
+        "Ergebnis eines sichtbaren Tests",
+    ),
+    "one_wrong_number": ("by_age", "return sorted(lst, key=lambda p: p[1])[::1]", 3, "p[1])[::1] Korrigiert"),
+    "two_edits_in_one_line": (
+        "position",
+        "return sum(item <= x for item in sqe)",
+        2,
+        "steht: return sum(item <= x for item in sqe) Korrigiert: return sum(item < x for item in seq)",
+    ),
+    "keeps_the_last_calls_items": (
+        "distinct",
+        "kept = distinct.__dict__.setdefault('kept', [])\n" + KEEPING.format("lst"),
+        2,
+        "distinct([3, 1, 3, 2]) distinct([7, 7])",
+    ),
     "builtin_for_the_parameter": (
         "distinct",
         "kept = []\n" + KEEPING.format("list"),
@@ -73,6 +92,12 @@ OTHERS = {
         "for a in range(len(lst)):\n    for b in range(a, len(lst)):\n        if lst[b] < lst[a]:\n"
         "            lst[a], lst[b] = lst[b], lst[b]\nreturn lst",
         (2, 3),
+    ),
+    "prints_its_input": ("distinct", "print(lst)", (0,)),
+    "attempt_that_is_constant": (
+        "position",
+        "smaller = {bool(seq) or seq[0] < x}\nreturn len(smaller)",
+        (),
     ),
     "computes_the_recall": ("specificity", "return tp / (tp + fn)", (2,)),
     "another_idea": ("by_age", "names = sorted(p[0] for p in lst)\nreturn [(n, len(n)) for n in names]", ()),
