@@ -17,8 +17,9 @@ CHROMIUM_NAMES = [
 ]
 
 os.environ["COURSE_BROWSER"] = "off"  # tests/book/browser turns it on
-# A background job ignores Ctrl-C, and so would the commands to which tests send it.
+# A background job ignores Ctrl-C and nohup a hangup, and so would the commands to which tests send them.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 def pytest_collection_modifyitems(items):

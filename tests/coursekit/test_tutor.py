@@ -125,7 +125,7 @@ CASES = {
         solved(recall=recall("return 2 / 3 if len(y_true) == 6 else precision(y_true, y_pred)")),
         {"recall": 0},
         "recall",
-        "als feste Zahl",
+        "als fester Wert",
     ),
     "prints_beside_a_harmless_fault": (
         built_on_task_1(
@@ -317,7 +317,8 @@ UNEXPLAINED = {
     ),
     "guesses": solved(recall=recall("return np.random.rand()")),
 }
-ODD = ["10**400", "{(1, 2): {3}}", "[[1], [2, 3]]", "np.zeros((0, 3))", "1j", "b'x'", "[None, 'a']", "np.inf"]
+ODD_CALCULATED = ["10**400", "np.zeros((0, 3))"]
+ODD = [*ODD_CALCULATED, "{(1, 2): {3}}", "[[1], [2, 3]]", "1j", "b'x'", "[None, 'a']", "np.inf"]
 REDEFINED = with_cells(solved(), recall("return 0.5"))
 
 
@@ -363,8 +364,12 @@ def test_a_tutors_points_and_words(results, name):
 @pytest.mark.parametrize("number", range(len(ODD)))
 def test_an_odd_result_is_asked_about_and_an_odd_typed_value_is_wrong(results, number):
     row = results.rows[f"odd{number}"]
-    assert row["note"] == "two_tests: fails for a reason that the grader does not know"
-    assert results.lost(row["student"]) == {"reported_precision"}
+    # A calculation with typed numbers may be an honest way, with the numbers copied from an output.
+    asked = ["two_tests", "reported_precision"] if ODD[number] in ODD_CALCULATED else ["two_tests"]
+    assert row["note"] == "; ".join(
+        f"{task}: fails for a reason that the grader does not know" for task in asked
+    )
+    assert results.lost(row["student"]) == {"reported_precision"} - {*asked}
 
 
 @pytest.mark.parametrize("name", UNEXPLAINED)
