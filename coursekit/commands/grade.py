@@ -216,7 +216,7 @@ def _begin(results: Results, credit: Credit, confined: bool) -> None:
     sheet = results.sheet
     current = sheet_hash(results.course, sheet, credit, confined)
     tasks = task_points(sheet)
-    first = tasks | results.index.tasks | results.index.first_tasks
+    first = tasks | results.index.tasks | results.index.first_tasks  # each task keeps its oldest known points
     results.save_index(credit=credit, sheet_hash=current, tasks=tasks, first_tasks=first, confined=confined)
 
 

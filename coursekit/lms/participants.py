@@ -133,9 +133,11 @@ def read_participants(path: Path) -> ParticipantList:
                 f"{path}, line {number}: a spreadsheet has rounded the number {person.matriculation}; "
                 "use the list as it was exported"
             )
-        if not _is_footer(cells):
-            columns.refuse_errors(f"{path}, line {number}", header, cells)
-        if _is_footer(cells) or not _is_person(person):
+        if _is_footer(cells):
+            skipped.append(str(number))
+            continue
+        columns.refuse_errors(f"{path}, line {number}", header, cells)
+        if not _is_person(person):
             skipped.append(str(number))
         elif columns.is_staff(cells):
             staff.append(person.name or person.email or person.login)
@@ -147,9 +149,9 @@ def read_participants(path: Path) -> ParticipantList:
     warnings = list(_warnings(path, columns, people, skipped))
     if staff:
         warnings.append(f"{path}: left out, since their role is not a student's: {listed(staff)}")
-    sizes = Counter(person.group for person in people if person.group)
-    _refuse_placeholders(path, [person.group for person in people if person.group])
-    if large := [team for team, size in sizes.items() if size > MAX_TEAM]:
+    teams = [person.group for person in people if person.group]
+    _refuse_placeholders(path, teams)
+    if large := [team for team, size in Counter(teams).items() if size > MAX_TEAM]:
         warnings.append(f"{path}: its teams are left out, since {large[0]} has more than {MAX_TEAM} members")
         people = tuple(replace(person, group="") for person in people)
     return ParticipantList(people, tuple(warnings))

@@ -122,13 +122,16 @@ def _maximum(
     path: Path, header: Sequence[str], body: Sequence[tables.Line], place: int, given: str | None
 ) -> Fraction:
     """Return the most points: as given, as the column's title says, or as a column of its own says."""
-    in_title = _MAXIMUM_IN_TITLE.search(_plain(header[place]))
-    own_columns = [at for at, text in enumerate(header) if _MAXIMUM_TITLE.fullmatch(_plain(text))]
-    for number, cells in () if given or in_title else body:
-        for at in own_columns:
-            refuse_error(f"{path}, line {number}", header[at], cells[at])
-    in_column = {line.cells[at] for at in own_columns for line in body if line.cells[at].strip()}
-    texts = [given] if given else [in_title[1]] if in_title else in_column
+    if given:
+        texts = {given}
+    elif in_title := _MAXIMUM_IN_TITLE.search(_plain(header[place])):
+        texts = {in_title[1]}
+    else:
+        own_columns = [at for at, text in enumerate(header) if _MAXIMUM_TITLE.fullmatch(_plain(text))]
+        for number, cells in body:
+            for at in own_columns:
+                refuse_error(f"{path}, line {number}", header[at], cells[at])
+        texts = {line.cells[at] for at in own_columns for line in body if line.cells[at].strip()}
     values = {_points(text) for text in texts}
     if len(values) != 1 or not (most := values.pop()):
         raise CourseError(

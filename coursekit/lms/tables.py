@@ -122,8 +122,8 @@ def _as_wide_as_header(lines: list[Line]) -> list[Line]:
 def _fill_merged(name: str, body: list[Line], merges: Sequence[_Merge]) -> None:
     """Give a merged cell's value to each of its rows.
 
-    It says nothing clear on the columns to its right, or on a cell that hides another value. Those get
-    `MERGED`, unless the value stands alone in its row, as a heading does.
+    The range's other columns, and cells that hide a different value, are unclear and get `MERGED`.
+    Empty cells stay empty if the value stands alone in its row, as a heading does.
     """
     numbers, filled = [line.number for line in body], 0
     for left, top, right, bottom in merges:

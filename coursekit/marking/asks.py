@@ -91,7 +91,10 @@ def choosing(standing: Standing, version: Version) -> Choose:
 
 
 def _is_asked_through_partner(standing: Standing, standings: Mapping[str, Standing]) -> bool:
-    """Return whether a partner's questions cover this person's. A comment from before they joined is not."""
+    """Return whether a partner's questions cover this student's.
+
+    They may not, since a student who joined later does not share the team's earlier comments.
+    """
     partners = (standings[key] for key in standing.team if not standings[key].is_echo)
     theirs = {question.id for partner in partners for question in partner.questions}
     return standing.is_echo and all(q.id in theirs for q in standing.questions if q.kind == "earlier")

@@ -75,7 +75,8 @@ class Signs:
         for marker, key, file in _last_marked(decisions):
             if key in taken_back or file in not_missed or file in files.get(key, ()):
                 continue
-            if owner := key if key in files else self._row_of(key):
+            owner = key if key in files else self._row_of(key)
+            if owner:
                 on_marks[owner].append(Question("doubt", MARKED_ELSEWHERE.format(marker), code=f"no {file}"))
             else:
                 unplaced.add(marker)

@@ -311,9 +311,8 @@ class Results:
                     if entered.shown:
                         # A tutor's gradebook may come a second time, after a step from it was undone.
                         steps, clock = self.journal.steps.values(), entered.clock
-                        read = {
-                            as_typed(a) for s in steps if (s.why, s.seen) == (why, clock) for a in s.actions
-                        }
+                        earlier = (step for step in steps if (step.why, step.seen) == (why, clock))
+                        read = {as_typed(action) for step in earlier for action in step.actions}
                         actions = [action for action in actions if as_typed(action) not in read]
                         self._compute(found=True)
                         actions = list(with_scope(actions, self._standings, self._versions, self.sheet))

@@ -28,7 +28,8 @@ def lateness(case: Case, version: Version | None, marked: Marked) -> tuple[Late 
     extensions, questions = _extensions(case)
     time = min((copy.handed_in for copy in copies if copy.handed_in), default=None)
     due = _due(case, version, copies, extensions)
-    if due and _is_undated(case, copies) and _percent(rule, time or due, due) < _percent(rule, NEVER, due):
+    may_lose_more = due and _percent(rule, time or due, due) < _percent(rule, NEVER, due)
+    if may_lose_more and _is_undated(case, copies):
         questions.append(Question("doubt", TIME_IS_OLD, code="undated"))
     if time and due:
         seconds, percent = (time - due).total_seconds(), _percent(rule, time, due)

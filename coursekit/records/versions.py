@@ -84,12 +84,10 @@ def versions_of(
                 if digest == LOST_DIGEST and has_later_file:  # which replaces the lost one
                     continue
                 found = version(arrival, by_hand=in_lms and arrival.system == "folder")
-                rank = (
-                    account.rank if digest == account.current and arrival.account not in with_copies else None
-                )
+                is_current = digest == account.current and arrival.account not in with_copies
                 found = _dated(found, account)
                 is_rival = digest == account.returned or is_displaced(found, account)
-                yield replace(found, rank=rank, has_returned=is_rival)
+                yield replace(found, rank=account.rank if is_current else None, has_returned=is_rival)
         for key in sorted(person.keys):
             yield from (version(arrival, by_hand=True) for arrival in mailed.get(key, ()))
 

@@ -82,7 +82,8 @@ def on_lists(lists: Sequence[Sequence[Mention]], decided_on: frozenset[str]) -> 
 def _aliases(new: Mention, old: Mention, in_use: set[str]) -> frozenset[str]:
     """Return the names and addresses that an entry has had, and that nobody on the list has now.
 
-    That takes an id and a part of the name that stay: a number may be corrected, and a name a namesake's.
+    Both an id and a part of the name must have stayed the same. An id alone may have been a typo for
+    another student's, and a name alone may be a namesake's.
     """
     words = ({word for key in mention.name_keys for word in key.split()} for mention in (old, new))
     names_fit = set.intersection(*words) or not (old.names and new.names)

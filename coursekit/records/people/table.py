@@ -137,7 +137,10 @@ def _with_an_alias(mentions: Sequence[Mention]) -> list[tuple[str, list[str]]]:
 
 
 def _left_over(crowd: "_Crowd") -> Iterator[list[str]]:
-    """Yield a sheet's only student with work whom no list has, with its only listed one whom Moodle lacks."""
+    """Yield pairs that may be one student, because each is the only one left over on a sheet.
+
+    One has work but is on no roster. The other is on the roster, but not in Moodle's worksheet.
+    """
     unlisted, missing = defaultdict(list), defaultdict(list)
     for root, own in crowd.members.items():
         on_list = {m.sheet for m in own if m.kind == "list" and (m.number or not m.maybe_staff)}
